@@ -1,0 +1,179 @@
+"""Arguments in, exit status out. The commands are imported late, so that --help answers at once."""
+
+import contextlib
+import os
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader.errors import GraderFault, InputError
+from grader.i18n import LANGUAGES
+
+_PATH = click.Path(path_type=Path)
+_language = click.option(
+    "--lang",
+    "language",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    help="The students' language. Default: the course's, or en.",
+)
+_course = click.option("--course", "course_file", type=_PATH, metavar="FILE", help="A course.toml.")
+_force = click.option("--force", is_flag=True, help="Replace files that exist and differ.")
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit status: 0 done, 1 `check` fell short, 2 wrong call or input, 3 the grader failed.",
+)
+@click.version_option(__version__, prog_name="queens", message="%(prog)s %(version)s")
+def queens() -> None:
+    """Hand out and grade the N-queens exercise.
+
+    \b
+    Example: queens grade download.zip --out grades
+    """
+
+
+@queens.command()
+@click.argument("path", metavar="CLASS", type=_PATH)
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where the reports go.")
+@_language
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Workers. Default: all cores.")
+@_course
+@click.option("--roster", "roster_file", type=_PATH, metavar="FILE", help="A sheet to fill in.")
+@click.option("--column", metavar="HEADER", help="The roster's column that takes the grade.")
+@click.option("--allow-drop", is_flag=True, help="Let this run drop students from DIR's results.")
+def grade(**arguments: Any) -> int:
+    """Grade a class: a folder, or a platform's download.
+
+    \b
+    Example: queens grade download.zip --out grades --roster worksheet.csv
+    """
+    from grader import commands
+
+    return commands.grade(**arguments)
+
+
+@queens.command()
+@click.argument("path", metavar="SUBMISSION", type=_PATH)
+@click.option("--out", type=_PATH, metavar="DIR", help="Write JSON, JUnit and HTML reports here.")
+@_language
+@_course
+@click.option("--min-score", type=float, metavar="X", help="The score to reach. Default: full.")
+def check(**arguments: Any) -> int:
+    """Grade one student: a file, a folder or a checkout.
+
+    \b
+    Example: queens check reinas.py --min-score 50 --out report
+    """
+    from grader import commands
+
+    return commands.check(**arguments)
+
+
+@queens.command()
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where the handout goes.")
+@_language
+@_course
+@_force
+def handout(out: Path, language: str | None, course_file: Path | None, force: bool) -> int:
+    """Write all that a student receives.
+
+    \b
+    Example: queens handout --out practica --lang es
+    """
+    from grader import commands
+
+    return commands.handout(out, commands.policy(course_file, language), force)
+
+
+@queens.command()
+@click.argument("n", type=int)
+@click.argument("submission", type=_PATH, required=False)
+@click.option("--out", type=_PATH, metavar="PAGE.html", help="Write a page to project in class.")
+@_language
+def trace(**arguments: Any) -> int:
+    """Play the stack search for size N: the slides', or a student's.
+
+    \b
+    Example: queens trace 4 --out search.html
+    """
+    from grader import commands
+
+    return commands.trace(**arguments)
+
+
+@queens.command()
+@click.argument("root", metavar="COURSE_DIR", type=_PATH)
+@_language
+@_course
+@_force
+def nbgrader(root: Path, language: str | None, course_file: Path | None, force: bool) -> int:
+    """Add the assignment to a new or existing nbgrader course.
+
+    \b
+    Example: queens nbgrader algorithms --lang pt
+    """
+    from grader import commands
+
+    return commands.nbgrader(root, commands.policy(course_file, language), force)
+
+
+@queens.command()
+@click.option("--out", required=True, type=_PATH, metavar="ZIP", help="The zip to write.")
+@_language
+@_course
+def gradescope(out: Path, language: str | None, course_file: Path | None) -> int:
+    """Build the autograder to upload to Gradescope.
+
+    \b
+    Example: queens gradescope --out autograder.zip
+    """
+    from grader import commands
+
+    return commands.gradescope(out, commands.policy(course_file, language))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # A narrow code page must not end a run.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = _run()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            stream.flush()
+    if status == 130:  # A thread may still be inside the sandbox, which must not be torn down.
+        os._exit(status)
+    sys.exit(status)
+
+
+def _run() -> int:
+    try:
+        return int(queens.main(prog_name="queens", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        return _fail(2, error.format_message())
+    except InputError as error:
+        return _fail(2, str(error))
+    except click.Abort:
+        return _fail(130, "interrupted")
+    except GraderFault as error:
+        return _fail(3, str(error))
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        return _fail(3, f"{error.strerror or error}{where}")
+    except Exception as error:
+        if os.environ.get("QUEENS_DEBUG"):
+            traceback.print_exc()
+        return _fail(3, f"the grader failed: {error!r}. Set QUEENS_DEBUG=1 for the traceback.")
+
+
+def _fail(status: int, message: str) -> int:
+    from grader.reports.terminal import echo
+
+    echo("queens: " + " ".join(message.split("\n")), err=True)
+    return status

@@ -1,0 +1,183 @@
+"""What each command does, from its arguments to its exit status."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from grader import api
+from grader.errors import InputError
+from grader.exercise.queens import EXERCISE
+from grader.grading.course import Course, read_course
+from grader.grading.pool import usable_cores
+from grader.grading.ungraded import missing
+from grader.i18n import ENGLISH, Translator
+from grader.intake.classes import one_student, open_class
+from grader.intake.matching import Matched, match
+from grader.intake.roster import read_roster
+from grader.reports import class_folder, folder, github, pages, terminal, upload
+from grader.reports.junit import junit_xml
+from grader.reports.plain_text import feedback_text
+from grader.reports.terminal import echo
+from grader.results import Status
+from grader.text import one_line
+
+SAMPLE_MARK = ".sample-students"
+
+
+def policy(course: Path | None, language: str | None) -> Course:
+    return read_course(course, EXERCISE.tasks, language)
+
+
+def _prepare_sandbox() -> Path:
+    return api.sandbox(lambda message: echo(message, err=True))
+
+
+def grade(
+    path: Path,
+    out: Path,
+    language: str | None,
+    course_file: Path | None,
+    jobs: int | None,
+    roster_file: Path | None,
+    column: str | None,
+    allow_drop: bool,
+) -> int:
+    if column and not roster_file:
+        raise InputError("--column names a column of the sheet given with --roster")
+    if out.resolve() == path.resolve():
+        raise InputError("--out must not be the class's own folder")
+    course = policy(course_file, language)
+    roster = read_roster(roster_file, column) if roster_file else None
+    with ExitStack() as open_:
+        ours = filter(None, [out, course_file, roster_file])
+        found = open_.enter_context(open_class(path, api.WANTED, skip=ours))
+        matched = match(found, roster) if roster else Matched(found.hand_ins, [], {})
+        handed_in = [hand_in.student.id for hand_in in matched.hand_ins]
+        everyone = [*handed_in, *(student.id for student in matched.missing)]
+        course.require_students(everyone)
+        target = open_.enter_context(folder.opened(out))
+        if not allow_drop:
+            class_folder.require_no_drop(target, handed_in)
+        written = class_folder.ClassFolder(target, EXERCISE, course, everyone, roster)
+
+        echo(f"Recognised {found.layout}. Submissions found: {len(found.hand_ins)}.")
+        if found.ignored:
+            echo(f"Not taken for a student's: {one_line(', '.join(found.ignored))}.")
+        _prepare_sandbox()
+        workers = min(jobs or usable_cores(), len(handed_in))
+        grading = open_.enter_context(closing(api.grade_all(matched.hand_ins, course, workers)))
+        with terminal.progress(len(handed_in)) as advance:
+            for graded in grading:
+                written.add(graded)
+                advance()
+        for student in matched.missing:
+            written.add(course.apply(missing(student)))
+        reports = written.finish(matched.rows)
+        mark = path / SAMPLE_MARK
+        target.commit(samples=mark.read_text("utf-8", "replace").split() if mark.is_file() else ())
+
+    terminal.closing_table(reports)
+    if target.earlier:
+        changed = list(class_folder.changes(target.earlier, reports))
+        echo(f"\nChanged since the last run: {len(changed) or 'nobody'}", bold=True)
+        for change in changed:
+            echo(f"  {change}")
+    echo(f"\nOpen {out / 'index.html'}. The grades are in {out / 'grades.csv'}.")
+    if roster:
+        if excused := [row.name for row in roster.rows if upload.is_excused(roster, row)]:
+            echo(f"Excused in the sheet, and left so: {one_line('; '.join(excused), 2000)}.")
+        for number, step in enumerate(upload.steps(roster, out / "upload"), 1):
+            echo(f"{number}. {step}")
+    github.class_summary(reports, ENGLISH(EXERCISE.title))
+    return 3 if any(report.status is Status.GRADER_FAULT for report in reports) else 0
+
+
+def check(
+    path: Path,
+    out: Path | None,
+    language: str | None,
+    course_file: Path | None,
+    min_score: float | None,
+) -> int:
+    course = policy(course_file, language)
+    say = Translator(course.language)
+    if min_score is not None and not 0 <= min_score <= course.maximum:
+        raise InputError(f"--min-score must be from 0 to {course.maximum:g}")
+    hand_in = one_student(path, skip=filter(None, [out, course_file]))
+    with ExitStack() as open_:
+        target = open_.enter_context(folder.opened(out)) if out else None
+        if target and len(target.earlier) > 1:
+            raise InputError(f"{out} holds a class's results. Use another --out.")
+        _prepare_sandbox()
+        graded = next(api.grade_all([hand_in], course, workers=0))
+        if target:
+            target.stage(folder.RESULTS).write_bytes(class_folder.results_json([graded.report]))
+            target.stage("junit.xml").write_bytes(junit_xml(graded, EXERCISE.stem, say))
+            page = pages.feedback_page(graded, EXERCISE, say)
+            target.stage("feedback.html").write_bytes(page.encode())
+            target.commit()
+
+    report = graded.report
+    echo(feedback_text(graded, say))
+    for note in report.attention if report.status is not Status.UNREADABLE else ():
+        echo(f"Needs a person: {note}", err=True)
+    github.student_summary(graded, say(EXERCISE.title), say)
+    for annotation in github.annotations(graded, path, say) if github.is_runner() else ():
+        click.echo(annotation)
+    if report.status is Status.GRADER_FAULT:
+        return 3
+    needed = course.maximum if min_score is None else min_score
+    return 0 if report.score is not None and report.score >= needed else 1
+
+
+def handout(out: Path, course: Course, force: bool) -> int:
+    from grader.handout import files
+
+    contents = files.handout(course)
+    if not force:
+        files.require_room(out, contents)
+    for name, text in contents.items():
+        folder.write_whole(out / name, text.encode())
+    echo(f"The handout is in {out}.")
+    return 0
+
+
+def trace(n: int, submission: Path | None, out: Path | None, language: str | None) -> int:
+    from grader.exercise.trace import TASK, Trace
+    from grader.grading.submission import Grader
+
+    course, traced = policy(None, language), Trace(n)
+    say = Translator(course.language)
+    if submission:
+        handed_in = one_student(submission).read(api.WANTED)
+        Grader(EXERCISE, course.points, say, _prepare_sandbox()).examine(
+            handed_in, TASK, traced.follow
+        )
+    ending = say(traced.ending) if traced.ending else ""
+    if out:
+        folder.write_whole(
+            out, pages.picture_page(traced.picture(), ending, EXERCISE, say).encode()
+        )
+        echo(f"Open {out}.")
+    else:
+        traced.play(say)
+        echo(ending.replace("`", ""))
+    return 0
+
+
+def nbgrader(root: Path, course: Course, force: bool) -> int:
+    from grader.platforms.nbgrader_course import add_assignment
+
+    add_assignment(root, course, force)
+    _prepare_sandbox()
+    echo(f"Added the assignment. In {root}, run: nbgrader generate_assignment {EXERCISE.stem}")
+    return 0
+
+
+def gradescope(out: Path, course: Course) -> int:
+    from grader.platforms.gradescope_zip import autograder
+
+    folder.write_whole(out, autograder(course))
+    echo(f"Upload {out} as the autograder, and set its points to {course.maximum:g}.")
+    return 0

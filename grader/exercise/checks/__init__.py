@@ -1,0 +1,1 @@
+"""The hidden checks: one file of ordinary pytest functions per task."""

@@ -1,0 +1,97 @@
+from itertools import zip_longest
+
+from grader.exercise import reading, reference
+from grader.exercise.answers import is_right, stacks_a_solution
+from grader.exercise.calls import Stack, case, size_of, slides_tries
+from grader.exercise.habits import works_again
+from grader.exercise.stack_search import follows_the_slides, recurses, traced, tries
+from grader.grading.cases import Failure, Reply, blocked, returned_but
+from grader.grading.exercise import About
+from grader.grading.plugin import task
+from grader.grading.student import Student
+from grader.i18n import _
+
+
+def solves_some_board(student: Student) -> None:
+    replies = [*student.replies(Stack.TRACED), *student.replies(Stack.BOARD_8)]
+    if not any(map(is_right, replies)):
+        raise blocked()
+
+
+@task("resolverPila", 2, _("other board sizes"))
+def test_other_sizes(student: Student) -> None:
+    student.must(Stack.SIZES, stacks_a_solution)
+
+
+@task("resolverPila", 1, _("a solution on 8 x 8"))
+def test_eight(student: Student) -> None:
+    student.must(Stack.BOARD_8, stacks_a_solution)
+
+
+@task("resolverPila", 2, _("boards with no solution"))
+def test_no_solution(student: Student) -> None:
+    student.needs(solves_some_board)
+    student.must(Stack.UNSOLVABLE, stacks_a_solution)
+
+
+@task("resolverPila", 5, _("it tries positions in the slides' order"), About.METHOD)
+def test_slides_order(student: Student) -> None:
+    for reply in traced(student):
+        call, mine = str(reply.case), tries(student, reply)
+        if not mine and not is_right(reply):
+            raise blocked()
+        if not mine:
+            what = _("`{call}` never asks `hayConflicto`, so its order cannot be seen.", call=call)
+            raise Failure(what, reply)
+        if not follows_the_slides(student, reply):
+            pairs = enumerate(zip_longest(mine, slides_tries(size_of(reply.case))), 1)
+            number = next((number for number, (a, b) in pairs if a != b), len(mine))
+            what = _("`{call}` parts from the slides at try {number}.", call=call, number=number)
+            raise Failure(what, reply)
+
+
+@task("resolverPila", 7, _("it searches in a loop"), About.METHOD)
+def test_searches_in_a_loop(student: Student) -> None:
+    student.needs(solves_some_board, test_slides_order)
+    if recurses(student):
+        raise Failure(_("`resolverPila` searches by recursion, and a loop is asked for."))
+    if not (meets_conflicts(student) or works_harder_on_harder_boards(student)):
+        raise Failure(_("`resolverPila` does not search: hard boards cost it no more than easy."))
+
+
+def meets_conflicts(student: Student) -> bool:
+    """A table may have its answer confirmed, but it never tries a square that is attacked."""
+    asked = [stack for reply in traced(student) for stack in tries(student, reply)[:30]]
+    return sum(map(reference.hayConflicto, asked)) >= 5
+
+
+def works_harder_on_harder_boards(student: Student) -> bool:
+    """The slides need 15 tries at n = 5, 171 at n = 6 and 876 at n = 8."""
+    easy = student.measure(case("resolverPila", 5))
+    for n, times in ((6, 2.5), (8, 4.5), (4, 1.2)):
+        hard = student.measure(case("resolverPila", n))
+        if easy and hard and hard.steps > max(times * easy.steps, 50):
+            return True
+    return False
+
+
+@task("resolverPila", 1, _("records of (row, column), counted from 1"), About.FORM)
+def test_records_from_one(student: Student) -> None:
+    def is_the_stack(reply: Reply) -> None:
+        if not is_right(reply):
+            return
+        if reading.records(reply.value) != reading.placement(reply.value, size_of(reply.case)):
+            raise returned_but(reply, _("its records should be (row, column), counted from 1"))
+        if follows_the_slides(student, reply):
+            ended_on = reply.show(reply.case.value)
+            raise returned_but(reply, _("its search ended on `{stack}`", stack=ended_on))
+
+    student.needs(solves_some_board)
+    student.should(Stack.SIZES, is_the_stack)
+    student.should(Stack.BOARD_8, is_the_stack)
+
+
+@task("resolverPila", 1, _("a second call"), About.FORM)
+def test_second_call(student: Student) -> None:
+    student.needs(solves_some_board)
+    works_again(student, (*Stack.SIZES[:2], Stack.UNSOLVABLE[0]))

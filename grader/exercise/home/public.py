@@ -1,0 +1,207 @@
+"""The public checks: try the examples, and say in plain words what goes wrong first.
+
+The grader makes these very calls, among many others.
+"""
+
+import ast
+import codecs
+import json
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.exercise.home import running
+from grader.exercise.home.fair import HANDOUT_NAMES, tidy_lines
+from grader.exercise.home.words import _
+from grader.sandbox.guest.outline import outline
+
+_SEARCH_STEPS = 300_000
+
+
+class Program:
+    def __init__(self, cells: Sequence[str], numbered: bool = False) -> None:
+        self.tasks = json.loads(Path(__file__).with_name("examples.json").read_bytes())
+        self._lines = [
+            (number if numbered else None, at, text)
+            for number, cell in enumerate(cells, 1)
+            for at, text in enumerate(cell.split("\n"), 1)
+        ]
+        spellings = {name: task["names"] for name, task in self.tasks.items()}
+        self.outline = outline(list(cells), spellings, HANDOUT_NAMES)
+        self._loader, self._endless = running.load(self.outline)
+        self._left_out = dict(self._loader.failures)
+
+    @classmethod
+    def of_history(cls, history: Sequence[str]) -> "Program":
+        """From a notebook's `In`: the cells that were run, under the numbers shown beside them."""
+        return cls(history[1:], numbered=True)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Program":
+        """reinas.py or, if nothing is written there, reinas.ipynb."""
+        script, notebook = cls([_text(folder / "reinas.py")]), _text(folder / "reinas.ipynb")
+        if script.outline.functions or not notebook.startswith("{"):
+            return script
+        cells = json.loads(notebook).get("cells", [])
+        code = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
+        written = cls(code, numbered=True)
+        return written if written.outline.functions else script
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        """For each task that fails, one message."""
+        found = {task: self._fault(task) for task in self.tasks}
+        return {task: message for task, message in found.items() if message}
+
+    def waits_for(self, task: str) -> str | None:
+        """Why a failing task is not worth looking at yet: it calls another that fails."""
+        function = self.outline.functions.get(task, {"reaches": []})
+        for other in function["reaches"] if task in self.faults else []:
+            circular = task in self.outline.functions.get(other, {"reaches": []})["reaches"]
+            if other in self.faults and not circular:
+                return _("{task} calls {other}. Mend {other} first.", task=task, other=other)
+        return None
+
+    def notes(self) -> list[str]:
+        """Top-level lines that were not run. They cost no points."""
+        said = _("Left out, at no cost: your functions are tested without this line.")
+        lines = {*self._endless, *self._left_out} - {
+            f["line"] for f in self.outline.functions.values()
+        }
+        notes = {line: f"{said}\n{self._where([line])}" for line in lines}
+        for skipped in self.outline.left_out:
+            line, error = skipped["line"], skipped.get("detail")
+            notes[line] = f"{said}\n" + (
+                self._unreadable(line, error) if error else self._where([line])
+            )
+        return [notes[line] for line in sorted(notes)[:10]]
+
+    def search(self, n: int) -> tuple[list[Any], str, str | None]:
+        """resolverPila's tries, how it ended, and anything that went wrong."""
+        if problem := self._cannot_be_called("resolverPila"):
+            return [], "unfinished", problem
+        report = running.call(self._loader, "resolverPila", (n,), _SEARCH_STEPS, [], "hayConflicto")
+        tries = [stack for stack in report["spied"].get(0, []) if stack]
+        if report["crashes"]:
+            return tries[:100], "unfinished", self._crashed(f"resolverPila({n})", report)
+        problem = None if tries else _("resolverPila never asks hayConflicto: nothing to show.")
+        return tries, "found" if report["values"][0] else "none", problem
+
+    def _cannot_be_called(self, task: str) -> str | None:
+        function = self.outline.functions.get(task)
+        if function is None:
+            return _("{task} is not written yet.", task=task)
+        return self._unreadable(*function["error"]) if function["error"] else None
+
+    def _fault(self, task: str) -> str | None:
+        if problem := self._cannot_be_called(task):
+            return problem
+        muted = [name for name, other in self.tasks.items() if not other["prints"] and name != task]
+        for example in self.tasks[task]["examples"]:
+            call, args = example["call"], ast.literal_eval(example["args"])
+            report = running.call(self._loader, task, args, example["steps"], muted)
+            if report["crashes"]:
+                return self._crashed(call, report)
+            compare = _misprinted if self.tasks[task]["prints"] else _misreturned
+            if problem := compare(example, report):
+                return problem
+            if report["changed"]:
+                return _("{call} changes the list that it is given.", call=call)
+        name = self.outline.names[task]
+        if name not in self.tasks[task]["names"]:
+            return _("{name} should be called {task}.", name=name, task=task)
+        return None
+
+    def _crashed(self, call: str, report: dict[str, Any]) -> str:
+        crash = report["crashes"][0]
+        if crash["kind"] == "SyntaxError" and crash.get("lines"):
+            return self._unreadable(crash["lines"][0], crash["message"])
+        if not crash["kind"]:
+            said = _("{call} does not end. It keeps going round these lines:", call=call)
+        elif crash["kind"] == "EOFError":
+            said = _("{call} waits for input(). A function uses only its arguments.", call=call)
+        else:
+            error = f"{crash['kind']}: {crash['message']}"
+            said = _("{call} stops with the error {error}", call=call, error=error)
+        return f"{said}\n{self._where(crash.get('lines', []))}".rstrip()
+
+    def _unreadable(self, line: int, message: str) -> str:
+        said = _("Python cannot read this line, or the one above: {error}", error=message)
+        return f"{said}\n{self._where([line])}"
+
+    def _where(self, lines: Sequence[int]) -> str:
+        shown = []
+        for cell, at, text in (self._lines[min(line, len(self._lines)) - 1] for line in lines):
+            place = _("line {line}", line=at)
+            place = _("cell {cell}, line {line}", cell=cell, line=at) if cell else place
+            shown.append(f"    {place}: {text.strip()}")
+        return "\n".join(shown)
+
+
+def _text(path: Path) -> str:
+    """Students have the standard library only, so the grader's decoder cannot be used here."""
+    data = path.read_bytes() if path.exists() else b""
+    try:
+        text = data.decode("utf-16" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
+    except UnicodeError:
+        text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _misreturned(example: dict[str, Any], report: dict[str, Any]) -> str | None:
+    value = report["values"][0]
+    if value == example["value"]:
+        return None
+    return _(
+        "{call} returns {got}, but it should return {right}.",
+        call=example["call"],
+        got=_shown(value)[:200],
+        right=_shown(example["value"]),
+    )
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return str(value.get("text") or "{" + repr(value["items"])[1:-1] + "}")
+    if isinstance(value, list):
+        return repr([tuple(item) if isinstance(item, list) else item for item in value])
+    return repr(value)
+
+
+def _misprinted(example: dict[str, Any], report: dict[str, Any]) -> str | None:
+    call, lines = example["call"], tidy_lines(report["outputs"].get(0, ""))
+    for number, right in example["lines"]:
+        if number <= len(lines) and lines[number - 1] != right:
+            said = _("Line {number} of what {call} prints is wrong.", number=number, call=call)
+            labels = _("It prints:"), _("It should print:")
+            width = max(map(len, labels))
+            got = lines[number - 1][:200]
+            return f"{said}\n    {labels[0]:{width}} {got}\n    {labels[1]:{width}} {right}"
+    if len(lines) == example["count"]:
+        return None
+    return _(
+        "{call} prints {count} lines, but it should print {right}.",
+        call=call,
+        count=len(lines),
+        right=example["count"],
+    )
+
+
+def check_all(history: Sequence[str]) -> None:
+    """For the notebook: one line for each task."""
+    program = Program.of_history(history)
+    for task in program.tasks:
+        problem = program.waits_for(task) or program.faults.get(task)
+        print(f"✗ {problem}" if problem else "✓ " + _("{task} passes its examples.", task=task))
+
+
+def check(task: str, history: Sequence[str]) -> None:
+    """For `nbgrader validate`: raise if the task fails."""
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        raise RuntimeError("This is no grade: nbgrader_config.py did not hand over to the kit.")
+    program = Program.of_history(history)
+    if task in program.faults:
+        raise AssertionError(program.waits_for(task) or program.faults[task])
+    print(_("{task} passes its examples.", task=task))

@@ -1,0 +1,272 @@
+"""Mistakes about which squares a queen attacks.
+
+Each is written as a wrong disponibles. It is also a wrong hayConflicto: the top queen is in
+conflict when her column is not among those offered.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import permutations
+
+from grader.exercise import reading, reference
+from grader.exercise.calls import case, size_of
+from grader.exercise.mistakes.evidence import Evidence, programs, sign
+from grader.grading.cases import Reply
+from grader.i18n import _
+
+TASKS = ("disponibles", "hayConflicto")
+Program = Callable[[list[int], int], list[int] | None]  # None where any answer would fit.
+_WIDE = 30  # hayConflicto knows no board size.
+
+
+def _fits(seen: Evidence, program: Program) -> bool:
+    def same(reply: Reply) -> bool:
+        if seen.task == "disponibles":
+            offered = program(reply.case.args[0], size_of(reply.case))
+            return offered is None or (reply.finished and reply.value == offered)
+        *below, top = (column - 1 for _row, column in reply.case.args[0])
+        offered = program(below, _WIDE)
+        return offered is None or (reply.finished and reply.value == (top not in offered))
+
+    return seen.has_no_slip("ascending", "returns_a_boolean") and all(map(same, seen.replies))
+
+
+mistake = programs(TASKS, _fits)
+list_mistake = programs(["disponibles"], _fits)
+
+
+def _without(struck: Iterable[int], n: int) -> list[int]:
+    return sorted(set(range(n)).difference(struck))
+
+
+def _at_distance(ocup: list[int], n: int, distance: Callable[[int], int]) -> list[int]:
+    """The course's method, with the distance to the queen of each row as given."""
+    return _without((c + s * distance(row) for row, c in enumerate(ocup) for s in (-1, 0, 1)), n)
+
+
+def _targets(ocup: list[int], sides: Iterable[int] = (0, 1, -1)) -> list[list[int]]:
+    return [[c + side * (len(ocup) - row) for side in sides] for row, c in enumerate(ocup)]
+
+
+def _along(ocup: list[int], n: int, *sides: int) -> list[int]:
+    return _without((x for targets in _targets(ocup, sides) for x in targets), n)
+
+
+@mistake(
+    "no-diagonals",
+    _("The diagonals are not checked"),
+    _("A queen attacks her column and two diagonals. All three count, every time."),
+    chained=(None, (0, 1, -1), (0, -1, 1)),
+)
+def no_diagonals(ocup: list[int], n: int, chained: tuple[int, ...] | None) -> list[int]:
+    free = list(range(n))
+    for targets in _targets(ocup, chained or (0,)):
+        for x in [x for x in targets if x in free][:1]:
+            free.remove(x)
+    return free
+
+
+@mistake(
+    "one-diagonal",
+    _("Only one diagonal is checked"),
+    _("A queen attacks along two diagonals, and your function sees only one of them."),
+    side=(1, -1),
+)
+def one_diagonal(ocup: list[int], n: int, side: int) -> list[int]:
+    return _along(ocup, n, 0, side)
+
+
+@mistake(
+    "no-column",
+    _("The column is not checked"),
+    _("Your function sees the diagonals. A queen also attacks straight down."),
+)
+def no_column(ocup: list[int], n: int) -> list[int]:
+    return _along(ocup, n, 1, -1)
+
+
+@mistake(
+    "diagonal-next-row-only",
+    _("The diagonals reach only one row"),
+    _("A diagonal does not end at the next row. It runs on to the edge of the board."),
+)
+def diagonal_next_row_only(ocup: list[int], n: int) -> list[int]:
+    return _at_distance(ocup, n, lambda row: int(row == len(ocup) - 1))
+
+
+@mistake(
+    "only-first-queen",
+    _("Only the first queen is looked at"),
+    _("Your function answers after one queen. When can it know that no queen attacks?"),
+)
+def only_first_queen(ocup: list[int], n: int) -> list[int] | None:
+    return _without(_targets(ocup)[0], n) if ocup else None
+
+
+@mistake(
+    "only-newest-queen",
+    _("Only the queen in the row above is looked at"),
+    _("Every queen on the board attacks, and no later one undoes what an earlier one showed."),
+)
+def only_newest_queen(ocup: list[int], n: int) -> list[int] | None:
+    return reference.disponibles(ocup[-1:], n) if ocup else None
+
+
+@mistake(
+    "newest-queen-skipped",
+    _("The queen in the row above is skipped"),
+    _("Your loop ends one queen early. Follow it by hand with a single queen placed."),
+)
+def newest_queen_skipped(ocup: list[int], n: int) -> list[int]:
+    return _without((x for targets in _targets(ocup)[:-1] for x in targets), n)
+
+
+@mistake(
+    "distance-not-lowered",
+    _("The distance never changes"),
+    _("Each queen is one row nearer than the last. Note that Python has no `--` operator."),
+)
+def distance_not_lowered(ocup: list[int], n: int) -> list[int]:
+    return _at_distance(ocup, n, lambda _row: len(ocup))
+
+
+@mistake(
+    "distance-off-by-one",
+    _("The distance is off by one"),
+    _("How many rows away is the queen just above? See what your function takes it to be."),
+    error=(1, -1),
+)
+def distance_off_by_one(ocup: list[int], n: int, error: int) -> list[int]:
+    return _at_distance(ocup, n, lambda row: len(ocup) - row + error)
+
+
+@mistake(
+    "distance-reversed",
+    _("The distance runs the wrong way"),
+    _("The queen in the first row is the farthest from the new one, not the nearest."),
+    first=(1, 0),
+)
+def distance_reversed(ocup: list[int], n: int, first: int) -> list[int]:
+    return _at_distance(ocup, n, lambda row: row + first)
+
+
+@mistake(
+    "distance-always-one",
+    _("Every queen is taken to be one row away"),
+    _("A diagonal moves one column for each row, so a farther queen attacks farther aside."),
+)
+def distance_always_one(ocup: list[int], n: int) -> list[int]:
+    return _at_distance(ocup, n, lambda _row: 1)
+
+
+@list_mistake(
+    "negative-index",
+    _("A negative index wraps round"),
+    _("In Python, a negative index is no error: it counts from the end of the list."),
+)
+def negative_index(ocup: list[int], n: int) -> list[int]:
+    return _without((x + n if x < 0 else x for targets in _targets(ocup) for x in targets), n)
+
+
+@mistake(
+    "column-zero-missed",
+    _("The first column is never struck out"),
+    _("The column at the left edge is on the board too. Look at your test for that edge."),
+    straight_too=(False, True),
+)
+def column_zero_missed(ocup: list[int], n: int, straight_too: bool) -> list[int]:
+    struck = [x for targets in _targets(ocup) for x in targets if x > 0]
+    return _without(struck if straight_too else struck + ocup, n)
+
+
+@list_mistake(
+    "one-try",
+    _("One failed removal skips the others"),
+    _("When a line inside `try` fails, Python does not run the lines after it."),
+    sides=tuple(permutations((0, 1, -1))),
+    lowers_inside=(False, True),
+)
+def one_try(ocup: list[int], n: int, sides: tuple[int, ...], lowers_inside: bool) -> list[int]:
+    free, k = list(range(n)), len(ocup)
+    for c in ocup:
+        with suppress(ValueError):
+            for side in sides:
+                free.remove(c + side * k)
+            k -= lowers_inside
+        k -= not lowers_inside
+    return free
+
+
+@list_mistake(
+    "remove-while-iterating",
+    _("The list shrinks while it is walked"),
+    _("Removing from a list inside a `for` over that same list makes the loop skip an element."),
+    queen_by_queen=(False, True),
+)
+def remove_while_iterating(ocup: list[int], n: int, queen_by_queen: bool) -> list[int]:
+    free, targets = list(range(n)), _targets(ocup)
+    for struck in targets if queen_by_queen else [[x for some in targets for x in some]]:
+        for x in free:
+            if x in struck:
+                free.remove(x)
+    return free
+
+
+@list_mistake(
+    "one-based",
+    _("Columns are counted from 1"),
+    _("In part 1, rows and columns count from 0. Only the stack counts from 1."),
+    shift=(0, 1),
+)
+def one_based(ocup: list[int], n: int, shift: int) -> list[int]:
+    return [x + 1 for x in reference.disponibles([c - shift for c in ocup], n)]
+
+
+@sign(
+    "inverted",
+    TASKS,
+    _("The answer is the wrong way round"),
+    _("You find the attacks well. Read again which of the two answers the function must give."),
+)
+def inverted(seen: Evidence) -> bool:
+    def opposite(reply: Reply) -> bool:
+        if seen.task == "hayConflicto":
+            return bool(reply.value == (not reply.case.value))
+        whole = set(range(size_of(reply.case)))
+        offered = reading.columns(reply.value)
+        return offered is not None and whole - set(offered) == set(reply.case.value)
+
+    return seen.has_no_slip() and all(r.finished and opposite(r) for r in seen.replies)
+
+
+@sign(
+    "remove-absent",
+    ["disponibles"],
+    _("It removes a column that is not there"),
+    _("In Python, removing what a list does not hold is an error. In Java it is not."),
+)
+def remove_absent(seen: Evidence) -> bool:
+    return bool(seen.crashes("ValueError", "not in list") or seen.crashes("KeyError", r"^-?\d+$"))
+
+
+@sign(
+    "unordered",
+    ["disponibles"],
+    _("The columns are not in ascending order"),
+    _("They are the right columns. Note that a `set` promises no order, even if it seems to."),
+)
+def unordered(seen: Evidence) -> bool:
+    return seen.only_failed("ascending") and all(r.value is not None for r in seen.replies)
+
+
+@sign(
+    "top-attacks-itself",
+    ["hayConflicto"],
+    _("The top queen is compared with herself"),
+    _("A queen always shares her own column. Which queens should she be compared with?"),
+)
+def top_attacks_itself(seen: Evidence) -> bool:
+    if not all(reply.finished and reply.value == 1 for reply in seen.replies):
+        return False
+    measured = seen.student.measure(case("hayConflicto", [(1, 1), (2, 3)]))
+    return measured is not None and measured.steps > 2  # More than a `return True`.

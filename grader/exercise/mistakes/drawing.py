@@ -1,0 +1,83 @@
+"""Mistakes in drawing the board. A wrong program here returns the lines that it would print."""
+
+from collections.abc import Callable
+
+from grader.exercise import reading
+from grader.exercise.calls import size_of
+from grader.exercise.home.fair import tidy_lines
+from grader.exercise.mistakes.evidence import Evidence, programs, sign
+from grader.i18n import _
+
+TASKS = ("pintaTablero",)
+
+
+def _fits(seen: Evidence, program: Callable[[list[int]], list[str]]) -> bool:
+    return seen.has_no_slip() and all(
+        reply.finished and tidy_lines(reply.output) == program(reply.case.args[0])
+        for reply in seen.replies
+    )
+
+
+mistake = programs(TASKS, _fits)
+
+
+def _rows(reinas: list[int]) -> list[str]:
+    return [("." * c + "*").ljust(len(reinas), ".") for c in reinas]
+
+
+@mistake(
+    "rows-aliased",
+    _("All the rows are one and the same list"),
+    _("Multiplying a list that holds a list repeats that inner list. It does not copy it."),
+)
+def rows_aliased(reinas: list[int]) -> list[str]:
+    return ["*" * len(reinas)] * len(reinas)
+
+
+@mistake(
+    "transposed",
+    _("Rows and columns are swapped"),
+    _("A position in the list is a row. The number stored there is a column."),
+)
+def transposed(reinas: list[int]) -> list[str]:
+    return ["".join(column) for column in zip(*_rows(reinas), strict=True)]
+
+
+@mistake(
+    "row-not-reset",
+    _("Each row carries the earlier ones"),
+    _("The text of a row keeps growing. At what point should it be empty again?"),
+)
+def row_not_reset(reinas: list[int]) -> list[str]:
+    return ["".join(_rows(reinas)[: row + 1]) for row in range(len(reinas))]
+
+
+def _rows_in_another_style(seen: Evidence) -> list[str]:
+    """The printed rows, if they are whole boards whose look is all that is wrong."""
+    if not seen.only_failed("symbols"):
+        return []
+    drawn = [reading.drawing(reply.output, size_of(reply.case)) for reply in seen.replies]
+    if not all(board and board.one_row_per_line and not board.extra_lines for board in drawn):
+        return []
+    return [line for reply in seen.replies for line in tidy_lines(reply.output)]
+
+
+@sign(
+    "rows-as-lists",
+    TASKS,
+    _("Each row is printed as a list"),
+    _("Printing a list shows its brackets and quotes. A row should be one piece of text."),
+)
+def rows_as_lists(seen: Evidence) -> bool:
+    rows = _rows_in_another_style(seen)
+    return bool(rows) and all(row.startswith("['") for row in rows)
+
+
+@sign(
+    "wrong-symbols",
+    TASKS,
+    _("The board uses other symbols"),
+    _("The queens are well placed. Use `*` for a queen and `.` for the rest, with no spaces."),
+)
+def wrong_symbols(seen: Evidence) -> bool:
+    return bool(_rows_in_another_style(seen))

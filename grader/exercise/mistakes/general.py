@@ -1,0 +1,176 @@
+"""Mistakes that any task can have."""
+
+import re
+from typing import Any
+
+from grader.exercise import reading
+from grader.exercise.answers import is_right, right_solutions
+from grader.exercise.calls import EXAMPLE_BOARD, size_of
+from grader.exercise.mistakes.evidence import ALL_TASKS, Evidence, sign
+from grader.exercise.stack_search import follows_the_slides
+from grader.grading.cases import Reply
+from grader.i18n import _
+
+RETURNING = ("disponibles", "primeraSolucion", "hayConflicto", "resolverPila")
+# The first arguments of the docstrings' examples: what a table of answers would hold.
+_EXAMPLES = [[3, 5], [3, 5, 0, 4], [1], [], EXAMPLE_BOARD, 1, 2, 3, 4, 8]
+_EXAMPLES += [[(1, 1), (2, 2)], [(1, 1), (2, 3)], [(1, 1)]]
+
+_UNWRITTEN = (
+    _("Not written yet"),
+    _("Its docstring gives the method step by step. Begin with the first example."),
+)
+_UNREADABLE = (
+    _("Python cannot read the function"),
+    _("Look at the marked line and the one above it: colons, brackets, quotes and indentation."),
+)
+
+
+@sign("not-written", ALL_TASKS, *_UNWRITTEN, needs_calls=False)
+def absent(seen: Evidence) -> bool:
+    return seen.student.function is None
+
+
+@sign("not-written", ALL_TASKS, *_UNWRITTEN)
+def still_raises(seen: Evidence) -> bool:
+    silent = all(not reply.output and not reply.finished for reply in seen.replies)
+    return silent and bool(seen.crashes("NotImplementedError"))
+
+
+@sign("syntax-error", ALL_TASKS, *_UNREADABLE, needs_calls=False)
+def does_not_compile(seen: Evidence) -> bool:
+    return seen.student.function is not None
+
+
+@sign("syntax-error", ALL_TASKS, *_UNREADABLE)
+def helper_does_not_compile(seen: Evidence) -> bool:
+    return bool(seen.crashes("SyntaxError"))
+
+
+@sign(
+    "misnamed",
+    ALL_TASKS,
+    _("The name is spelt differently"),
+    _("The function is right. Other code can call it only by the skeleton's exact name."),
+)
+def misnamed(seen: Evidence) -> bool:
+    task = seen.student.task
+    return seen.only_failed("signature") and seen.student.name not in (task.name, *task.aliases)
+
+
+@sign(
+    "changes-argument",
+    ALL_TASKS,
+    _("The caller's list is changed"),
+    _("The answers are right. But the list is not a copy: what you do to it, the caller sees."),
+)
+def changes_argument(seen: Evidence) -> bool:
+    return seen.only_failed("argument_unchanged")
+
+
+@sign(
+    "shared-state",
+    ALL_TASKS,
+    _("One call spoils the next"),
+    _("Something outlives the call: a global variable, or a list as a default value."),
+)
+def shared_state(seen: Evidence) -> bool:
+    return seen.only_failed("second_call")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\d+|True|False", text[:10_000])
+
+
+@sign(
+    "not-returned",
+    RETURNING,
+    _("The result is not returned"),
+    _("`print` only shows a value. A function that ends without `return` gives back `None`."),
+)
+def not_returned(seen: Evidence) -> bool:
+    def printed_instead(reply: Reply) -> bool:
+        digits, said = ("".join(_words(t)) for t in (repr(reply.case.value), reply.output))
+        return not isinstance(reply.value, list) and digits in said
+
+    if not all(reply.finished for reply in seen.replies):
+        return False
+    if seen.only_failed("returns_a_boolean"):
+        return all(reply.exact or reply.value is None for reply in seen.replies)
+    if not seen.wrong or any(reply.value for reply in seen.replies if is_right(reply)):
+        return False
+    if all(printed_instead(reply) for reply in seen.wrong):
+        return True
+    if any(reply.value is not None for reply in seen.replies):
+        return False
+    if seen.task == "resolverPila":
+        return all(follows_the_slides(seen.student, r) for r in seen.wrong if r.case.spied)
+    measured = seen.student.measure(seen.wrong[-1].case)
+    # More than a `return None`. For a search, None everywhere has too many other causes.
+    return seen.task != "primeraSolucion" and measured is not None and measured.steps > 1
+
+
+def _as_text(value: Any) -> str:
+    """A returned value, as it would look if each of its items had been printed."""
+    if not isinstance(value, list):
+        return value if isinstance(value, str) else ""
+    return "\n".join(item if isinstance(item, str) else repr(item) for item in value)
+
+
+@sign(
+    "not-printed",
+    ["resolver", "pintaTablero"],
+    _("The result is returned, not printed"),
+    _("You work out the right thing, but nothing appears. This function's job is to print."),
+)
+def not_printed(seen: Evidence) -> bool:
+    def returned_instead(reply: Reply) -> bool:
+        text, n = _as_text(reply.value), size_of(reply.case)
+        if seen.task == "resolver":
+            return reading.listing(text, n).solutions == right_solutions(reply)
+        drawn = reading.drawing(text, n)
+        return drawn is not None and list(drawn.columns) == reply.case.args[0]
+
+    return bool(seen.wrong) and all(
+        reply.finished and not reply.output.strip() and returned_instead(reply)
+        for reply in seen.wrong
+    )
+
+
+@sign(
+    "size-fixed",
+    ALL_TASKS,
+    _("It works only for 8 queens"),
+    _("On 8 x 8 it is right. The size must come from the arguments, wherever it is used."),
+)
+def size_fixed(seen: Evidence) -> bool:
+    if seen.task == "hayConflicto":
+        return min((size_of(reply.case) for reply in seen.wrong), default=0) > 8
+    takes_n = seen.student.caller.takes > 1
+    wrong = {size_of(r.case) for r in seen.wrong if takes_n or len(r.case.args) == 1}
+    if seen.task in ("disponibles", "resolver", "primeraSolucion") and not takes_n:
+        return not wrong and seen.has_no_slip()
+    # Without n to tell it apart, `pintar` is no second mistake: the handout has neither.
+    others = {size_of(r.case) for r in seen.replies if size_of(r.case) > 3} - {8}
+    at_eight = [r for r in seen.wrong if size_of(r.case) == 8 and r.case.args[2:] == ()]
+    tried_eight = any(size_of(reply.case) == 8 for reply in seen.replies)
+    return tried_eight and not at_eight and others <= wrong and bool(wrong) and seen.has_no_slip()
+
+
+@sign(
+    "hard-coded",
+    ALL_TASKS,
+    _("It knows only the examples"),
+    _("The examples show the idea. The function has to work the answer out, for any call."),
+)
+def hard_coded(seen: Evidence) -> bool:
+    examples = [reply for reply in seen.replies if reply.case.args[0] in _EXAMPLES]
+    others = [reply for reply in seen.replies if reply not in examples]
+    behaviours = {(repr(r.value), r.output, r.crash and r.crash.kind) for r in others}
+    known = [r for r in examples if is_right(r) and (r.case.value or r.case.output)]
+    if not (seen.wrong and known and len(behaviours) == 1) or any(r.trap for r in others):
+        return False
+    if seen.task == "hayConflicto" and len({r.value == 1 for r in seen.replies}) == 1:
+        return False
+    measured = seen.student.measure(known[-1].case)
+    return measured is not None and measured.nesting < 2 and not any(r.spied for r in others)

@@ -1,0 +1,194 @@
+"""Mistakes in the search with a stack. Each is the slides' method with one part changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import lt, ne
+
+from grader.exercise import reading
+from grader.exercise.answers import is_right
+from grader.exercise.calls import size_of
+from grader.exercise.mistakes.evidence import Evidence, programs, sign
+from grader.exercise.reference import Stack, hayConflicto
+from grader.exercise.stack_search import recurses, tries
+from grader.grading.cases import Reply
+from grader.i18n import _
+
+TASKS = ("resolverPila",)
+Test = Callable[[int, int], bool]
+_MOST_TURNS = 3000
+
+
+@dataclass(frozen=True)
+class Method:
+    """With these defaults, it is the slides' method."""
+
+    has_room: Test = lt
+    move_limit: int = 0  # Added to n in the test for moving right.
+    pop_limit: int = 0  # Added to n in the test for popping again.
+    pops_again: bool = True
+    moves_after_pop: str = "always"  # Or "never", or "if room".
+    lowers: str = "each pop"  # Or "never", or "once".
+    row_from_filled: bool = False
+    new_column: int | None = None  # Added to the old column; None to start from 1.
+    full_stack: str = "tested"  # Or "untested", or "test ignored".
+
+    def run(self, n: int) -> tuple[list[Stack], Stack | None, bool]:
+        """The tries, the result, and whether it came to an end."""
+        pila, filled = [(1, 1)], 0
+        tried: list[Stack] = []
+        for _turn in range(_MOST_TURNS):
+            if not pila or (len(pila) == n and self.full_stack == "untested"):
+                return tried, pila or None, True
+            tried += [list(pila)] * (tried[-1:] != [pila])
+            if not hayConflicto(pila) or (len(pila) == n and self.full_stack == "test ignored"):
+                filled += 1
+                if filled == n:
+                    return tried, pila, True
+                column = 1 if self.new_column is None else pila[-1][1] + self.new_column
+                pila.append(((filled if self.row_from_filled else len(pila)) + 1, column))
+            elif self.has_room(pila[-1][1], n + self.move_limit):
+                pila[-1] = (pila[-1][0], pila[-1][1] + 1)
+            else:
+                popped = self._go_back(pila, n)
+                filled -= {"each pop": popped, "once": 1, "never": 0}[self.lowers]
+        return tried, None, False
+
+    def _go_back(self, pila: Stack, n: int) -> int:
+        height = len(pila)
+        pila.pop()
+        while self.pops_again and pila and not self.has_room(pila[-1][1], n + self.pop_limit):
+            pila.pop()
+        if pila and self.moves_after_pop != "never":
+            row, column = pila[-1]
+            pila[-1] = (row, column + (self.moves_after_pop == "always" or column < n))
+        return height - len(pila)
+
+
+def _fits(seen: Evidence, variant: Callable[[], Method]) -> bool:
+    def same(reply: Reply) -> bool:
+        n = size_of(reply.case)
+        if n < 4 and is_right(reply):  # Many answer the tiny boards without a search.
+            return True
+        tried, result, ends = variant().run(n)
+        mine = tries(seen.student, reply)
+        if not ends:
+            shared = min(len(mine), len(tried))
+            return not (reply.finished and reply.case.spied) and mine[:shared] == tried[:shared]
+        if not reply.finished or (mine and mine != tried[: max(len(mine), 1000)]):
+            return False
+        return (reading.records(reply.value) or None) == result
+
+    compared = [r for r in seen.replies if r.case.spied or r.finished]
+    # A program that never ends fits any that never ends, unless its tries can be seen.
+    visible = any(tries(seen.student, r) or r.finished for r in seen.wrong)
+    return visible and seen.has_no_slip() and all(map(same, compared))
+
+
+mistake = programs(TASKS, _fits)
+
+
+@mistake(
+    "no-shift-after-pop",
+    _("The queen below is not moved after a pop"),
+    _("Going back to a queen and leaving her where she was leads to the same dead end again."),
+    again=(True, False),
+    from_filled=(False, True),
+)
+def no_shift_after_pop(again: bool, from_filled: bool) -> Method:
+    return Method(moves_after_pop="never", pops_again=again, row_from_filled=from_filled)
+
+
+@mistake(
+    "pops-once",
+    _("It pops only once"),
+    _("The queen below may have no room to the right either. How far back must you go?"),
+    has_room=(lt, ne),
+    moves=("always", "if room"),
+)
+def pops_once(has_room: Test, moves: str) -> Method:
+    return Method(pops_again=False, has_room=has_room, moves_after_pop=moves)
+
+
+@mistake(
+    "filled-not-lowered",
+    _("`Filled` is not lowered with each pop"),
+    _("`Filled` counts the settled rows. A row that you go back to is no longer settled."),
+    lowers=("never", "once"),
+    from_filled=(False, True),
+)
+def filled_not_lowered(lowers: str, from_filled: bool) -> Method:
+    return Method(lowers=lowers, row_from_filled=from_filled)
+
+
+@mistake(
+    "last-queen-untested",
+    _("The last queen is never tested"),
+    _("A stack of `n` queens is not yet a solution: the one on top may be attacked."),
+    how=("untested", "test ignored"),
+)
+def last_queen_untested(how: str) -> Method:
+    return Method(full_stack=how)
+
+
+@mistake(
+    "column-limit",
+    _("The right edge is off by one"),
+    _("Here columns run from 1 to `n`. In which column does a queen have no room left?"),
+    limits=((-1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1)),
+    has_room=(lt, ne),
+)
+def column_limit(limits: tuple[int, int], has_room: Test) -> Method:
+    return Method(has_room, *limits)
+
+
+@mistake(
+    "column-not-reset",
+    _("A new row does not start at column 1"),
+    _("The new queen starts from the last one's column, so the squares to her left are skipped."),
+    offset=(0, 1),
+    has_room=(lt, ne),
+)
+def column_not_reset(offset: int, has_room: Test) -> Method:
+    return Method(has_room, new_column=offset)
+
+
+@sign(
+    "empty-stack",
+    TASKS,
+    _("The stack runs empty"),
+    _("With no solution, the search pops every queen. What should the function do then?"),
+)
+def empty_stack(seen: Evidence) -> bool:
+    return seen.only_failed("no_solution") and bool(seen.crashes("IndexError"))
+
+
+@sign(
+    "tuple-modified",
+    TASKS,
+    _("A tuple cannot be changed"),
+    _("A record is a tuple, and no part of a tuple can be assigned to. It can only be replaced."),
+)
+def tuple_modified(seen: Evidence) -> bool:
+    return bool(seen.crashes("TypeError", "'tuple' object does not support item assignment"))
+
+
+@sign(
+    "zero-based",
+    TASKS,
+    _("The stack counts from 0"),
+    _("The search is right. In part 2, rows and columns count from 1."),
+)
+def zero_based(seen: Evidence) -> bool:
+    stacks = [reading.records(reply.value) for reply in seen.replies if reply.value]
+    from_zero = all(stack and any(0 in record for record in stack) for stack in stacks)
+    return seen.only_failed("records_from_one") and from_zero
+
+
+@sign(
+    "recursive",
+    TASKS,
+    _("The search is recursive"),
+    _("The answers are right. Here your own stack should do the job of the recursive calls."),
+)
+def recursive(seen: Evidence) -> bool:
+    return seen.only_failed("searches_in_a_loop", "slides_order") and recurses(seen.student)

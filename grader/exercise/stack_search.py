@@ -1,0 +1,40 @@
+"""What can be seen of resolverPila's method: its tries, and whether it recurses."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from grader.exercise import reading
+from grader.exercise.answers import is_right
+from grader.exercise.calls import Stack, case, size_of, slides_tries
+from grader.exercise.reference import Stack as Records
+from grader.grading.cases import Case, Reply
+from grader.grading.student import Student
+
+
+@cache
+def spied_on(n: int) -> Case:
+    return replace(case("resolverPila", n), spied="hayConflicto")
+
+
+def traced(student: Student) -> list[Reply]:
+    """The runs whose order is judged: small boards or, if it only knows that one, 8 x 8."""
+    small = list(student.replies(Stack.TRACED))
+    if any(map(is_right, small)) or not is_right(student.ask(Stack.BOARD_8[0])):
+        return small
+    return [student.ask(spied_on(8))]
+
+
+def tries(student: Student, reply: Reply) -> list[Records]:
+    return reading.tries(student.watched(reply).spied)
+
+
+def follows_the_slides(student: Student, reply: Reply) -> bool:
+    return reply.finished and tries(student, reply) == slides_tries(size_of(reply.case))
+
+
+def recurses(student: Student) -> bool:
+    """A helper may recurse. The search does when one recursion holds much of the work."""
+    calls = [reply.case for reply in traced(student) if reply.finished]
+    measured = student.measure(max(calls, key=lambda call: call.work)) if calls else None
+    return measured is not None and 3 * measured.longest_recursion > measured.steps

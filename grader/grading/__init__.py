@@ -1,0 +1,1 @@
+"""Run an exercise's checks on submissions. Nothing here knows which exercise it is."""

@@ -1,0 +1,133 @@
+"""The course's policy, from course.toml, and its effect on a grade."""
+
+import tomllib
+from collections.abc import Collection
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.feedback import Feedback, Finding, Graded
+from grader.grading.exercise import Task
+from grader.i18n import LANGUAGES, _
+from grader.results import Adjustment, Status
+from grader.text import decode
+
+MAX_BYTES = 5_000_000
+_ROUNDING = {"nearest": ROUND_HALF_UP, "up": ROUND_CEILING, "down": ROUND_FLOOR}
+_Positive = Annotated[float, Meta(ge=0.0001, le=1_000_000)]
+
+
+class Course(Struct, frozen=True, forbid_unknown_fields=True):
+    language: str = "en"
+    scale: _Positive | None = None  # By default, the sum of the points.
+    round_to: _Positive = 0.01
+    rounding: Literal["nearest", "up", "down"] = "nearest"
+    feedback: Literal["full", "hints", "score"] = "full"
+    points: dict[str, Annotated[float, Meta(ge=0, le=1_000_000)]] = {}
+    students: dict[str, Adjustment] = {}
+
+    @property
+    def maximum(self) -> float:
+        return self.scale or round(sum(self.points.values()), 4)
+
+    def require_students(self, known: Collection[str]) -> None:
+        if unknown := sorted(self.students.keys() - set(known)):
+            raise InputError(
+                f"the course file names students who are not in this class: {', '.join(unknown)}"
+            )
+
+    def apply(self, graded: Graded) -> Graded:
+        """Put a grade on the course's scale, make the manual change, and limit the feedback."""
+        report = graded.report
+        automatic = None
+        if report.score is not None:
+            automatic = self._rounded(report.score / report.max_score * self.maximum)
+        score, change = automatic, self.students.get(report.id)
+        if change and change.score is not None:
+            score = change.score
+        elif change and change.deduction and automatic is not None:
+            score = max(round(automatic - change.deduction, 4), 0)
+        report = replace(
+            report,
+            reason=report.reason if score is None else None,
+            status=report.status if score is None else Status.GRADED,
+            score=score,
+            max_score=self.maximum,
+            automatic_score=automatic,
+            adjustment=change,
+            # A manual score is what a person decided after looking.
+            attention=() if change and change.score is not None else report.attention,
+        )
+        if self.feedback == "full":
+            return Graded(report, graded.feedback)
+        checks = tuple(replace(check, message="") for check in report.checks)
+        return Graded(replace(report, checks=checks), self._withheld(graded.feedback))
+
+    def _rounded(self, score: float) -> float:
+        if round(score, 6) >= self.maximum:
+            return self.maximum
+        step = Decimal(str(self.round_to))
+        steps = (Decimal(str(round(score, 6))) / step).to_integral_value(_ROUNDING[self.rounding])
+        return min(float(steps * step), self.maximum)
+
+    def _withheld(self, feedback: Feedback) -> Feedback:
+        what = _("This task does not pass all its checks.")
+        hints = {
+            task: (Finding(what, title=found[0].title, hint=found[0].hint),)
+            for task, found in feedback.findings.items()
+        }
+        return replace(feedback, findings=hints if self.feedback == "hints" else {})
+
+
+def read_course(path: Path | None, tasks: dict[str, Task], language: str | None = None) -> Course:
+    """The result's `points` hold every task that counts, and no other."""
+    try:
+        course = _parsed(path) if path else Course()
+        course = replace(course, language=(language or course.language).lower())
+        if unknown := course.points.keys() - tasks.keys():
+            raise ValueError(f"unknown task `{min(unknown)}`; the tasks are {', '.join(tasks)}")
+        points = {name: course.points.get(name, task.points) for name, task in tasks.items()}
+        course = replace(course, points={name: worth for name, worth in points.items() if worth})
+        _validate(course, tasks)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deeply") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}" if path else str(error)) from error
+    return course
+
+
+def _parsed(path: Path) -> Course:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+    decoded = decode(path.read_bytes())
+    if decoded is None:
+        raise ValueError("it is not a text file")
+    try:
+        table = tomllib.loads(decoded.text)
+    except tomllib.TOMLDecodeError as error:
+        advice = "Text goes in straight quotes, and numbers take a decimal point: 7.5"
+        raise ValueError(f"{error}. {advice}") from error
+    return msgspec.convert(table, Course)
+
+
+def _validate(course: Course, tasks: dict[str, Task]) -> None:
+    if course.language not in LANGUAGES:
+        raise ValueError(f"unknown language `{course.language}`; use {', '.join(LANGUAGES)}")
+    if not course.points:
+        raise ValueError("every task has 0 points")
+    for name in course.points:
+        for helper in tasks[name].helpers:
+            if helper not in course.points:
+                raise ValueError(f"{helper} has 0 points, but {name} needs it")
+    for student, change in course.students.items():
+        if change.score is not None and change.deduction is not None:
+            raise ValueError(f"student {student} has both a score and a deduction; keep one")
+        if not 0 <= (change.score or change.deduction or 0) <= course.maximum:
+            raise ValueError(f"student {student}: the number must be from 0 to {course.maximum:g}")

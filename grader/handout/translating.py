@@ -1,0 +1,71 @@
+"""Rewrite Python source for the handout: docstrings and marked texts in the student's language."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Callable
+
+from grader.i18n import Translator
+
+_WIDTH = 96
+_STEP = re.compile(r"(\d+\. )?(.*)", re.DOTALL)
+
+
+def paragraphs(docstring: str) -> list[str]:
+    """The prose of a docstring in the units that are translated: paragraphs and numbered steps."""
+    return [text for block in _blocks(docstring) for _number, text in _units(block)]
+
+
+def _blocks(docstring: str) -> list[str]:
+    return docstring.split("\n\n")
+
+
+def _units(block: str) -> list[tuple[str, str]]:
+    if block.startswith(">>>"):
+        return []
+    found = (_STEP.match(" ".join(item.split())) for item in re.split(r"\n(?=\d+\. )", block))
+    return [(match[1] or "", match[2]) for match in found if match]
+
+
+def docstring(
+    text: str, say: Translator, indent: str = "", keep: Callable[[str], bool] = bool
+) -> str:
+    """The docstring as source code, with its quotes."""
+    blocks: list[str] = []
+    for block in filter(keep, _blocks(text)):
+        wrapped = [
+            textwrap.fill(
+                number + say.template(unit),
+                _WIDTH - len(indent) - 3 * (not blocks),
+                subsequent_indent=" " * len(number),
+                break_on_hyphens=False,
+            )
+            for number, unit in _units(block)
+        ]
+        blocks.append("\n".join(wrapped) or block)
+    return textwrap.indent('"""' + "\n\n".join(blocks) + '\n"""', indent)
+
+
+def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
+    """A module of the kit as it goes into the handout, where its siblings are in `support`."""
+    tree = ast.parse(source)
+    edits = [
+        (node.args[0], repr(say.template(str(node.args[0].value))))
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") == "_"
+        and isinstance(node.args[0], ast.Constant)
+        and say.language != "en"
+    ]
+    replacements: list[tuple[ast.stmt | ast.expr, str]] = [*edits]
+    if with_docstring:
+        replacements.append((tree.body[0], docstring(ast.get_docstring(tree) or "", say)))
+    lines = source.encode().splitlines(keepends=True)  # Columns are counted in bytes.
+    for node, text in sorted(replacements, key=lambda e: (-e[0].lineno, -e[0].col_offset)):
+        first, last = node.lineno - 1, (node.end_lineno or 0) - 1
+        edited = (
+            lines[first][: node.col_offset] + text.encode() + lines[last][node.end_col_offset :]
+        )
+        lines[first : last + 1] = [edited]
+    text = b"".join(lines).decode()
+    return re.sub(r"from grader\.(exercise\.home|sandbox\.guest)\b", "from support", text)

@@ -1,0 +1,13 @@
+"""The limits on what is read. docs/architecture.md has the same table, and a test compares them."""
+
+MB = 1_000_000
+
+CODE_CHARACTERS = 300_000
+FILE_BYTES = 50 * MB
+STUDENT_BYTES = 200 * MB  # All that is read or unpacked for one student.
+STUDENT_FILES = 50_000
+PROGRAMS = 8  # Files of one student that are graded.
+NESTED_ARCHIVES = 3
+CLASS_FILES = 500_000
+CLASS_TAR_BYTES = 2_000 * MB  # A zip is read one student at a time, and needs no such limit.
+ROSTER_BYTES = 20 * MB

@@ -1,0 +1,103 @@
+"""Each platform's naming: a function that says whose file a path is, or None if it cannot."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from grader.intake.choosing import ONLINE_TEXT
+from grader.intake.files import File, Parts, stem
+
+
+class Claim(NamedTuple):
+    id: str
+    name: str
+    parts: Parts  # The path as the student named it. Empty for what is not the student's work.
+    attempt: str = ""  # Of several attempts, the one that sorts last counts.
+    late: bool = False
+    details: Callable[[str], dict[str, str]] | None = None  # Reads name or time from this file.
+
+
+Platform = Callable[[File, str], Claim | None]  # The second argument is the assignment's name.
+
+_MOODLE = re.compile(
+    r"(?P<name>[^_]*)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?"
+)
+_TIME = r"\d{4}(?:-\d\d){5}"
+_VPL_STUDENT = re.compile(r"(?P<name>.*?) (?P<id>\d+)(?: \S*)?")
+_BLACKBOARD = re.compile(
+    rf"(?P<title>.+)_(?P<id>[^_]+)_[^\W\d_]+_(?P<time>{_TIME})(?:\.txt|_(?P<file>.+))"
+)
+_CANVAS_END = r"_(?:\d+_(?P<file>.+)|(?P<kind>text|link)\.html)"
+_CANVAS = (
+    re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)" + _CANVAS_END),
+    re.compile(r"(?P<name>\w*?)(?P<late>_(?i:late))?_(?P<id>\d+)" + _CANVAS_END),
+)
+
+
+def moodle(file: File, _assignment: str) -> Claim | None:
+    if found := _MOODLE.fullmatch(file.parts[0]):
+        parts = (*filter(None, [found["file"]]), *file.parts[1:])
+        return Claim(found["id"] or found["name"], found["name"], parts)
+    return None
+
+
+def vpl(file: File, _assignment: str) -> Claim | None:
+    student = _VPL_STUDENT.fullmatch(file.parts[0])
+    attempt = re.fullmatch(rf"({_TIME})(\.ceg)?", file.parts[1]) if file.parts[1:] else None
+    if student and attempt:
+        work = (file.parts[2:], _iso(attempt[1])) if not attempt[2] else ((), "")
+        return Claim(student["id"], student["name"].removesuffix(" Group"), *work)
+    return None
+
+
+def blackboard(file: File, _assignment: str) -> Claim | None:
+    """Titles and usernames may both hold `_`, so the id keeps the title until all are known."""
+    if found := _BLACKBOARD.fullmatch(file.parts[0]):
+        who, when = f"{found['title']}_{found['id']}", _iso(found["time"])
+        if found["file"]:
+            return Claim(who, "", (found["file"], *file.parts[1:]), when)
+        return Claim(who, "", (), when, details=_receipt)
+    return None
+
+
+def _receipt(text: str) -> dict[str, str]:
+    found = re.match(r"\s*[^:\n]+:\s*(.*?)\s*\((\S+)\)\s*$", text, re.MULTILINE)
+    return {"name": found[1], "id": found[2]} if found else {}
+
+
+def canvas(file: File, _assignment: str) -> Claim | None:
+    if found := next(filter(None, (pattern.fullmatch(file.parts[0]) for pattern in _CANVAS)), None):
+        name = found["file"] or (ONLINE_TEXT if found["kind"] == "text" else "link.html")
+        return Claim(found["id"], found["name"], (name, *file.parts[1:]), late=bool(found["late"]))
+    return None
+
+
+def nbgrader(file: File, assignment: str) -> Claim | None:
+    student, *rest = file.parts
+    if rest[1:] == ["timestamp.txt"] and rest[0] == assignment:
+        return Claim(student, student, (), details=lambda text: {"submitted_at": text.strip()[:40]})
+    return Claim(student, student, (*rest[1:],)) if rest[:1] == [assignment] else None
+
+
+def plain(file: File, _assignment: str) -> Claim:
+    is_file = len(file.parts) == 1 and file.read is not None
+    student = stem(file.name) if is_file else file.parts[0]
+    return Claim(student, student, file.parts)
+
+
+def _iso(time: str) -> str:
+    try:
+        return str(datetime(*map(int, time.split("-"))))  # type: ignore[arg-type]
+    except ValueError:
+        return time
+
+
+# Canvas's pattern is loose, so it is tried after the others.
+PLATFORMS: dict[str, Platform] = {
+    "a Moodle download": moodle,
+    "a Moodle VPL download": vpl,
+    "a Blackboard download": blackboard,
+    "a Canvas download": canvas,
+    "nbgrader's submitted folder": nbgrader,
+}

@@ -1,0 +1,111 @@
+"""Get the code out of one file: a script, a notebook, or text typed into a platform's editor."""
+
+import re
+from html.parser import HTMLParser
+
+import msgspec
+from msgspec import Struct
+
+from grader.i18n import _
+from grader.intake import limits
+from grader.intake.files import Unreadable
+from grader.results import Cell
+from grader.text import decode
+
+_NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
+_NOTEBOOK = re.compile(r'\s*\{\s*"')
+
+
+class _NotebookCell(Struct):
+    cell_type: str = ""
+    source: str | list[str] | None = None
+    input: str | list[str] | None = None  # Version 3.
+
+
+class _Notebook(Struct):
+    """Only the code is decoded. Outputs and metadata are skipped, however large or untidy."""
+
+    cells: list[_NotebookCell] | None = None
+    worksheets: list["_Notebook"] | None = None  # Version 3.
+
+
+def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
+    """The content says what a file is. Its extension is often wrong."""
+    decoded = decode(data)
+    if decoded and typed_online:
+        cells = [Cell(_Typed.text_of(decoded.text))]
+    elif decoded is None or "\0" in decoded.text.rstrip("\0") or _NOT_CODE.match(decoded.text):
+        raise not_a_program()
+    elif _NOTEBOOK.match(decoded.text):
+        cells = _code_cells(decoded.text)
+    else:
+        cells = [Cell(decoded.text.rstrip("\0"))]
+    if sum(len(cell.text) + 1 for cell in cells) > limits.CODE_CHARACTERS:
+        reason = _(
+            "It has over {count} characters of code. A file with only the functions is needed.",
+            count=limits.CODE_CHARACTERS,
+        )
+        raise Unreadable(reason)
+    return tuple(Cell(re.sub(r"\r+\n?", _line_ends, cell.text), cell.number) for cell in cells)
+
+
+def _line_ends(found: re.Match[str]) -> str:
+    return "\n" if found[0].endswith("\n") else "\n" * len(found[0])
+
+
+def not_a_program() -> Unreadable:
+    return Unreadable(_("It is not a Python script or notebook. The .py or .ipynb file is needed."))
+
+
+def _code_cells(text: str) -> list[Cell]:
+    try:
+        notebook = msgspec.json.decode(text, type=_Notebook)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        reason = _("It is a damaged notebook. A new copy, saved from Jupyter, is needed.")
+        raise Unreadable(reason) from error
+    if notebook.cells is None and notebook.worksheets is None:
+        raise not_a_program()
+    cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
+    return [
+        Cell("".join(cell.source or cell.input or ""), number)
+        for number, cell in enumerate(cells, 1)
+        if cell.cell_type == "code"
+    ]
+
+
+class _Typed(HTMLParser):
+    """A rich-text editor keeps lines as blocks or <br>, and indentation as no-break spaces."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pieces: list[str] = []
+        self._inside = {"pre": 0, "head": 0, "h1": 0}  # Canvas puts the student's name in the h1.
+
+    @classmethod
+    def text_of(cls, page: str) -> str:
+        if len(page) > 10 * limits.CODE_CHARACTERS:
+            raise not_a_program()
+        parser = cls()
+        parser.feed(page)
+        parser.close()
+        return "".join(parser._pieces).replace("\xa0", " ").strip("\n")
+
+    def handle_starttag(self, tag: str, _attrs: object) -> None:
+        self._mark(tag, 1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._mark(tag, -1)
+
+    def _mark(self, tag: str, change: int) -> None:
+        if tag in self._inside:
+            self._inside[tag] = max(self._inside[tag] + change, 0)
+        new_block = tag in ("p", "div", "pre", "li") and self._pieces[-1:] != ["\n"]
+        if new_block or (tag == "br" and change > 0):
+            self._pieces.append("\n")
+
+    def handle_data(self, data: str) -> None:
+        between_tags = "\n" in data and not data.strip(" \t\r\n")
+        if self._inside["pre"]:
+            self._pieces.append(data)
+        elif not (between_tags or self._inside["head"] or self._inside["h1"]):
+            self._pieces.append(data.lstrip("\r\n") if self._pieces[-1:] == ["\n"] else data)

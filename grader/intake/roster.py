@@ -1,0 +1,211 @@
+"""Read who is in the class, and where the grades go: Moodle's sheet, Canvas's, or a plain list."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from grader.errors import InputError
+from grader.intake.sheet import Sheet, readings
+from grader.text import folded, one_line
+
+# Headers are compared without case, accents or punctuation.
+_MOODLE_ID = ("identifier", "identificador", "numero de identificacao")
+_MOODLE_CELL = re.compile(r"(?i)participante?\s*(\d+)")
+_MAXIMUM = ("maximum grade", "calificacion maxima", "nota maxima")
+_GRADE = ("grade", "calificacion", "nota", "avaliacao", "avaliar", "score")
+_GRADED_AT = r"(last modified|ultima \w+) \w+"
+_COMMENT = ("feedback comments", "comentarios de retroalimentacion", "comentarios de feedback")
+_PLAIN_COMMENT = (*_COMMENT, "comment", "comments", "comentario", "comentarios", "feedback")
+_GROUP = ("group", "grupo")
+_NAME = ("full name", "nombre completo", "nome completo", "name", "nombre", "nome")
+_PLAIN_NAME = (*_NAME, "student", "alumno", "estudiante", "aluno", "estudante")
+_SURNAME = ("last name", "lastname", "surname", "apellido", "apellidos", "sobrenome")
+_GIVEN_NAME = ("first name", "firstname", "nombres")
+_PLAIN_ID = (
+    *("id", "student id", "user id", "username", "login", "usuario", "matricula", "codigo"),
+    *("github username", *_MOODLE_ID),
+)
+_TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    index: int
+    id: str
+    name: str
+    maximum: float | None  # None means the course's own scale.
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Roster:
+    kind: Literal["moodle", "canvas", "plain"]
+    sheet: Sheet
+    header: int | None
+    rows: list[Row]
+    grade: int
+    comment: int | None
+    decimal_mark: str
+
+
+def read_roster(path: Path, column: str | None = None) -> Roster:
+    sheets = readings(path)
+    try:
+        for reader in (_moodle, _canvas, _plain):
+            for sheet in sheets:
+                filled = [index for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
+                for header in filled[:_TITLE_ROWS]:
+                    if roster := reader(_Table(sheet, header), column):
+                        return _validated(roster)
+        return _validated(_bare_list(sheets))
+    except ValueError as error:
+        raise InputError(f"{path}: {one_line(str(error), 1500)}") from error
+
+
+class _Table:
+    def __init__(self, sheet: Sheet, header: int) -> None:
+        self.sheet = sheet
+        self.header = header
+        self.titles = sheet.rows[header]
+        self.keys = [folded(title) for title in self.titles]
+
+    def find(self, names: Iterable[str]) -> int | None:
+        return next((self.keys.index(name) for name in names if name in self.keys), None)
+
+    def cell(self, index: int, column: int | None) -> str:
+        row = self.sheet.rows[index]
+        return row[column].strip() if column is not None and column < len(row) else ""
+
+    def body(self) -> list[int]:
+        below = range(self.header + 1, len(self.sheet.rows))
+        rows = self.sheet.rows
+        return [i for i in below if any(map(str.strip, rows[i])) and rows[i] != self.titles]
+
+    def grade_column(self, asked: str | None, candidates: list[int]) -> int:
+        if asked is not None:
+            key, whole = folded(asked), range(len(self.keys))
+            candidates = [i for i in whole if self.keys[i] == key] or [
+                i for i in candidates if f" {key} " in f" {self.keys[i]} "
+            ] or candidates * (len(candidates) > 1)  # fmt: skip
+        if len(candidates) == 1:
+            return candidates[0]
+        listed = ", ".join(f'"{self.titles[i]}"' for i in candidates or range(len(self.titles)))
+        raise ValueError(f"which column takes the grade? Pick one with --column: {listed}")
+
+    def number(self, index: int, column: int, what: str) -> float:
+        text = self.cell(index, column)
+        found = re.fullmatch(r"(?:\d{1,3}(?:[., \xa0]\d{3})+(?=[.,]\d\d$)|\d+)(?:[.,]\d+)?", text)
+        whole, _mark, part = text.replace(",", ".").rpartition(".")
+        if found and len(part) == 3 and whole and float(whole) < 10:
+            raise ValueError(f'row {index + 1}: the {what} "{text}" is ambiguous; write 2 decimals')
+        value = float(re.sub(r"\D", "", whole) + "." + part if whole else part) if found else 0
+        if value <= 0:
+            raise ValueError(f'row {index + 1}: the {what} is "{text}", not a number above 0')
+        return value
+
+
+def _moodle(table: _Table, column: str | None) -> Roster | None:
+    identifier, maximum = table.find(_MOODLE_ID), table.find(_MAXIMUM)
+    dated = any(re.fullmatch(_GRADED_AT, key) for key in table.keys)
+    if identifier is None or (maximum is None and not dated):
+        return None
+    if maximum is None:
+        raise ValueError("it has no maximum grade. The assignment must be graded in points.")
+    named = [index for index, key in enumerate(table.keys) if key in _GRADE]
+    grade = table.grade_column(column, named or [maximum - 1])
+    name, group = table.find(_NAME), table.find(_GROUP)
+    rows = []
+    for index in table.body():
+        if found := _MOODLE_CELL.fullmatch(table.cell(index, identifier)):
+            most = table.number(index, maximum, "maximum grade")
+            rows.append(
+                Row(index, found[1], table.cell(index, name), most, table.cell(index, group))
+            )
+        elif table.cell(index, maximum):
+            cell = table.cell(index, identifier)
+            raise ValueError(f'row {index + 1}: "{cell}" is not a participant\'s identifier')
+    # A point is read rightly in every language, and a comma only where the sheet has one.
+    mark = "," if rows and re.search(r",\d+$", table.cell(rows[0].index, maximum)) else "."
+    return Roster("moodle", table.sheet, table.header, rows, grade, table.find(_COMMENT), mark)
+
+
+def _canvas(table: _Table, column: str | None) -> Roster | None:
+    identifier, section = table.find(["id"]), table.find(["section"])
+    if identifier is None or section is None or table.find(["student", "lastname"]) is None:
+        return None
+    assignments = [i for i, title in enumerate(table.titles) if re.search(r"\(\d+\)\s*$", title)]
+    grade = table.grade_column(column, assignments)
+    first = table.find(["student", "lastname"])
+    points = [i for i in table.body() if folded(table.cell(i, first)) == "points possible"]
+    if not points:
+        raise ValueError('it has no "Points Possible" row, so the maximum is unknown')
+    most = table.number(points[0], grade, "Points Possible")
+    names = [first, table.find(["firstname"])]
+    rows = [
+        Row(
+            i,
+            table.cell(i, identifier),
+            ", ".join(filter(None, (table.cell(i, c) for c in names))),
+            most,
+        )
+        for i in table.body()
+        if table.cell(i, identifier)
+    ]
+    mark = "," if re.search(r",\d+$", table.cell(points[0], grade)) else "."
+    return Roster("canvas", table.sheet, table.header, rows, grade, None, mark)
+
+
+def _plain(table: _Table, column: str | None) -> Roster | None:
+    identifier, surname = table.find(_PLAIN_ID), table.find(_SURNAME)
+    name = table.find((*_GIVEN_NAME, *_PLAIN_NAME))
+    if identifier is None and name is None:
+        return None
+    rows = []
+    for index in table.body():
+        whole = f"{table.cell(index, name)} {table.cell(index, surname)}".strip()
+        if key := table.cell(index, identifier) or whole:
+            rows.append(Row(index, key, whole, None, table.cell(index, table.find(_GROUP))))
+    named = [index for index, key in enumerate(table.keys) if key in _GRADE]
+    grade = table.grade_column(column, named) if named or column else _added(table, "grade")
+    comment = table.find(_PLAIN_COMMENT)
+    comment = _added(table, "comment") if comment is None else comment
+    mark = "," if table.sheet.separator == ";" else "."
+    return Roster("plain", table.sheet, table.header, rows, grade, comment, mark)
+
+
+def _added(table: _Table, title: str) -> int:
+    width = max(map(len, table.sheet.rows[table.header :]))
+    table.titles += [""] * (width - len(table.titles)) + [title]
+    return width
+
+
+def _bare_list(sheets: list[Sheet]) -> Roster:
+    """No header: an id or a name on each line, or an id and then a name."""
+    sheet = max(reversed(sheets), key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+    if all(len(row) < 2 for row in sheet.rows):
+        sheet = sheets[0]
+    rows = [
+        Row(index, row[0].strip(), " ".join(row[1:2]).strip(), None)
+        for index, row in enumerate(sheet.rows)
+        if row and row[0].strip()
+    ]
+    width = max(map(len, sheet.rows), default=0)
+    if width > 2:
+        raise ValueError("no header was found. Give it an `id` or a `name` column.")
+    mark = "," if sheet.separator == ";" else "."
+    return Roster("plain", sheet, None, rows, width, width + 1, mark)
+
+
+def _validated(roster: Roster) -> Roster:
+    if not roster.rows:
+        raise ValueError("it lists no students")
+    who, times = Counter(row.id for row in roster.rows).most_common(1)[0]
+    if times > 1:
+        lines = " and ".join(str(row.index + 1) for row in roster.rows if row.id == who)
+        raise ValueError(
+            f'"{who}" is on rows {lines}. Each student needs one row, with its own id.'
+        )
+    return roster

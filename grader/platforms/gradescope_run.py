@@ -1,0 +1,54 @@
+"""What run_autograder calls: grade ROOT/submission, and write ROOT/results/results.json."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader import api
+from grader.feedback import Graded
+from grader.grading.course import Course
+from grader.i18n import Translator
+from grader.reports.folder import write_whole
+from grader.reports.plain_text import feedback_text, task_text
+from grader.results import Status
+
+
+def results(graded: Graded, say: Translator) -> dict[str, Any]:
+    report = graded.report
+    scale = report.max_score / (sum(task.max_score for task in report.tasks.values()) or 1)
+    found: dict[str, Any] = {
+        "output": feedback_text(graded, say) if report.score is None else report.file,
+        "output_format": "text",  # The default would read the student's text as HTML.
+        "test_output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": report.status.value, "attention": report.attention},
+        "tests": [
+            {
+                "name": task,
+                "score": round(result.score * scale, 4),
+                "max_score": round(result.max_score * scale, 4),
+                "status": "passed" if result.score == result.max_score else "failed",
+                "output": task_text(graded, task, say),
+            }
+            for task, result in report.tasks.items()
+        ],
+    }
+    # Gradescope shows a message only beside a score, and a student whose file is unreadable must
+    # see it to hand in again. Our own failure gets no score at all.
+    return found if report.status is Status.GRADER_FAULT else found | {"score": report.score or 0}
+
+
+def main(root: Path) -> int:
+    course = msgspec.json.decode((root / "source" / "course.json").read_bytes(), type=Course)
+    graded = api.grade_one(root / "submission", course)
+    found = results(graded, Translator(course.language))
+    write_whole(root / "results" / "results.json", json.dumps(found).encode())
+    return 3 if graded.report.status is Status.GRADER_FAULT else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

@@ -1,0 +1,88 @@
+"""Add the assignment to an nbgrader course, leaving the rest of the course as it is."""
+
+import importlib.util
+import re
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import InputError
+from grader.exercise.queens import EXERCISE
+from grader.grading.course import Course
+from grader.handout import files, skeleton
+from grader.i18n import Translator
+from grader.reports.folder import write_whole
+
+_BEGIN, _END = "# Begin: written by `queens nbgrader`.", "# End: written by `queens nbgrader`."
+# It imports nothing of the kit: nbgrader drops a whole configuration that fails to load.
+_BLOCK = """\
+{begin} Keep it last in this file.
+def _grade_in_the_sandbox(c):
+    from nbgrader.converters import Autograde
+    from nbgrader.preprocessors import Execute
+    from traitlets.utils.importstring import import_item
+
+    def runs_code(step):
+        step = import_item(step) if isinstance(step, str) else step
+        return issubclass(step if isinstance(step, type) else type(step), Execute)
+
+    steps = c.Autograde.autograde_preprocessors
+    if not isinstance(steps, list):
+        steps = steps.get_value(Autograde.autograde_preprocessors.default())
+    first = next((index for index, step in enumerate(steps) if runs_code(step)), 0)
+    c.SandboxedExecute.otherwise = [step for step in steps if runs_code(step)]
+    c.SandboxedExecute.course = {course!r}
+    steps = [step for step in steps if not runs_code(step)]
+    steps.insert(first, "grader.platforms.nbgrader_step.SandboxedExecute")
+    c.Autograde.autograde_preprocessors = steps
+
+
+_grade_in_the_sandbox(get_config())
+{end}
+"""
+
+
+def add_assignment(root: Path, course: Course, force: bool) -> None:
+    if importlib.util.find_spec("nbgrader") is None:
+        raise InputError(
+            'nbgrader is not installed. In the kit\'s folder, run: pip install ".[nbgrader]"'
+        )
+    config = root / "nbgrader_config.py"
+    before = config.read_bytes() if config.is_file() else b"c = get_config()\n"
+    say = Translator(course.language)
+    tools = files.tools(list(course.points), say)
+    contents = {name: text for name, text in tools.items() if "test" not in name}
+    contents[f"{EXERCISE.stem}.ipynb"] = skeleton.notebook(cell_points(course), say, graded=True)
+    source = _source_folder(root, config)
+    if not force:
+        files.require_room(source, contents)
+    for name, text in contents.items():
+        write_whole(source / name, text.encode())
+
+    # Manual changes are made in nbgrader's own gradebook.
+    settings = msgspec.json.encode(msgspec.structs.replace(course, students={})).decode()
+    block = _BLOCK.format(begin=_BEGIN, end=_END, course=settings)
+    earlier = f"(?s){re.escape(_BEGIN)}.*?{re.escape(_END)}".encode()
+    write_whole(config, re.sub(earlier, b"", before).rstrip() + b"\n\n\n" + block.encode())
+
+
+def cell_points(course: Course) -> dict[str, float]:
+    """nbgrader only adds cells up, so the course's scale goes into each cell's points."""
+    total = sum(course.points.values())
+    return {task: round(p / total * course.maximum, 6) for task, p in course.points.items()}
+
+
+def _source_folder(root: Path, config: Path) -> Path:
+    """The course may have given its folders other names."""
+    from nbgrader.coursedir import CourseDirectory
+    from traitlets.config.loader import Config, PyFileConfigLoader
+
+    settings = Config()
+    if config.is_file():
+        try:
+            settings = PyFileConfigLoader(config.name, str(root)).load_config()  # type: ignore[no-untyped-call]
+        except Exception as error:
+            raise InputError(f"{config} does not load: {error!r}") from error
+    settings.CourseDirectory.setdefault("root", str(root.absolute()))
+    folders = CourseDirectory(config=settings)
+    return Path(root, folders.format_path(folders.source_directory, ".", EXERCISE.stem))

@@ -1,0 +1,76 @@
+"""The step of `nbgrader autograde` that stands in for running the notebook.
+
+A kernel would run the student's code outside the sandbox, where it could award itself any mark.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import nbformat
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import compute_checksum
+from traitlets import List, Unicode
+from traitlets.utils.importstring import import_item
+
+from grader import api
+from grader.errors import GraderFault
+from grader.exercise.queens import EXERCISE
+from grader.grading.course import Course
+from grader.handout.skeleton import test_cell
+from grader.i18n import Translator, _
+from grader.platforms.nbgrader_course import cell_points
+from grader.reports.plain_text import task_text
+
+
+class SandboxedExecute(NbGraderPreprocessor):  # type: ignore[misc]
+    course = Unicode("", help="The course's policy, as JSON.").tag(config=True)
+    otherwise: Any = List(help="The steps that run other assignments.").tag(config=True)
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        if resources["nbgrader"]["assignment"] != EXERCISE.stem:
+            for step in self.otherwise:
+                step = import_item(step) if isinstance(step, str) else step
+                nb, resources = (step(parent=self.parent) if isinstance(step, type) else step)(
+                    nb, resources
+                )
+            return nb, resources
+
+        course = msgspec.json.decode(self.course, type=Course)
+        say, student = Translator(course.language), resources["nbgrader"]["student"]
+        folders = CourseDirectory(config=self.config)
+        handed_in = folders.format_path(folders.submitted_directory, student, EXERCISE.stem)
+        graded = api.grade_one(Path(handed_in), course)
+        if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
+            raise GraderFault(f"{student} needs a person. {graded.report.reason}")
+        for note in graded.report.attention:
+            self.log.warning("%s needs a person. %s", student, note)
+
+        for task, points in cell_points(course).items():
+            cell, result = _cell_of(nb, task, points), graded.report.tasks[task]
+            text = task_text(graded, task, say)
+            if not text and result.score == result.max_score:
+                text = say(_("Full marks. Well done!"))
+            # nbgrader fails a score that passes the cell's points even by a rounding error.
+            worth = float(cell.metadata.nbgrader.points)
+            score = min(round(result.score / result.max_score * worth, 6), worth)
+            cell.outputs = [
+                nbformat.v4.new_output("stream", name="stdout", text=text + "\n"),  # type: ignore[no-untyped-call]
+                nbformat.v4.new_output("execute_result", {"text/plain": repr(score)}),  # type: ignore[no-untyped-call]
+            ]
+        return nb, resources
+
+
+def _cell_of(nb: Any, task: str, points: float) -> Any:
+    """A test cell that the student deleted is put back, or it would be left unscored."""
+    for cell in nb.cells:
+        if cell.metadata.get("nbgrader", {}).get("grade_id") == task:
+            return cell
+    made = test_cell(task, points)
+    cell = nbformat.from_dict(made | {"source": "".join(made["source"])})  # type: ignore[no-untyped-call]
+    if nb.nbformat_minor < 5:
+        del cell["id"]
+    cell.metadata.nbgrader.update(cell_type="code", checksum=compute_checksum(cell))
+    nb.cells.append(cell)
+    return cell

@@ -1,0 +1,39 @@
+"""grades.csv, in the form that Excel expects where the course's language is spoken."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from grader.results import Report
+from grader.text import number
+
+_DECIMAL_COMMA = ("es", "pt")
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -> bytes:
+    separator, mark = (";", ",") if language in _DECIMAL_COMMA else (",", ".")
+
+    def figure(value: float | None) -> str:
+        return "" if value is None else number(value).replace(".", mark)
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(
+        ["id", "name", "status", "score", "max_score", "automatic_score", *tasks]
+        + ["late", "submitted_at", "file", "attention", "comment"]
+    )
+    for report in reports:
+        points = [report.tasks[task].score if report.tasks else None for task in tasks]
+        figures = [report.score, report.max_score, report.automatic_score, *points]
+        notes = ["late" * report.late, report.submitted_at, report.file, " ".join(report.attention)]
+        notes.append(report.adjustment.comment if report.adjustment else "")
+        writer.writerow(
+            [as_text(report.id), as_text(report.name), report.status.value]
+            + [*map(figure, figures), *(as_text(note or "") for note in notes)]
+        )
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,73 @@
+"""The order in which a student is told things, shared by the page, the terminal and CI."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.feedback import Finding, Graded
+from grader.i18n import Message, _
+from grader.results import SourceLine
+from grader.text import number
+
+
+class Cause(NamedTuple):
+    tasks: list[str]
+    finding: Finding
+
+
+def causes(graded: Graded) -> list[Cause]:
+    """Each cause once, however many tasks it costs, with the one to mend first in front."""
+    merged: dict[object, Cause] = {}
+    for task, findings in graded.feedback.findings.items():
+        for finding in findings:
+            key: object = (task, id(finding))
+            if finding.error and finding.lines:
+                key = (finding.error, finding.lines)
+            elif graded.report.tasks[task].mistake == "not-written":
+                key = "not-written"
+            merged.setdefault(key, Cause([], finding)).tasks.append(task)
+
+    def urgency(pair: tuple[object, Cause]) -> tuple[bool, bool]:
+        # A syntax error stops the whole file at home. What is unwritten can wait for what is wrong.
+        key, cause = pair
+        return not (cause.finding.error or "").startswith("SyntaxError"), key == "not-written"
+
+    return [cause for _key, cause in sorted(merged.items(), key=urgency)]
+
+
+def kept_points(graded: Graded) -> Iterator[Message]:
+    for task, result in graded.report.tasks.items():
+        helpers = ", ".join(f"`{name}`" for name in result.judged_with)
+        if helpers and result.score == result.max_score:
+            yield _(
+                "`{task}` keeps all its points: it is right, and the fault lies in {helpers}.",
+                task=task,
+                helpers=helpers,
+            )
+        elif helpers:
+            yield _(
+                "`{task}` was judged with a correct {helpers} in place of yours.",
+                task=task,
+                helpers=helpers,
+            )
+
+
+def manual_change(graded: Graded) -> Iterator[Message]:
+    report = graded.report
+    change = report.adjustment
+    if change and report.automatic_score is not None and report.automatic_score != report.score:
+        yield _("Automatic score: {score}.", score=number(report.automatic_score))
+    if change and change.score is not None:
+        yield _("Your instructor set the score to {score}.", score=number(change.score))
+    elif change and change.deduction and report.score is not None:
+        yield _("Your instructor deducted {points}.", points=number(change.deduction))
+
+
+def place(line: SourceLine) -> Message:
+    if line.cell is None:
+        return _("line {line}", line=line.number)
+    return _("cell {cell}, line {line}", cell=line.cell, line=line.number)
+
+
+def first_difference(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))

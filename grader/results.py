@@ -1,0 +1,140 @@
+"""What goes into grading and what comes out: frozen data, imported by all.
+
+`Results` and the types inside it are results.json. Keys may be added, never changed or removed.
+"""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.i18n import Message
+
+
+class Cell(Struct, frozen=True):
+    text: str
+    number: int | None = None  # Its place in a notebook. A script is one cell with no number.
+
+
+class SourceLine(Struct, frozen=True):
+    cell: int | None
+    number: int
+    text: str
+
+
+class Program(Struct, frozen=True):
+    file: str
+    cells: tuple[Cell, ...]
+
+    def line(self, overall: int) -> SourceLine | None:
+        """Look up a line that was counted through all the cells together."""
+        for cell in self.cells:
+            count = cell.text.count("\n") + 1
+            if 1 <= overall <= count:
+                return SourceLine(cell.number, overall, cell.text.split("\n")[overall - 1])
+            overall -= count
+        return None
+
+
+class Refusal(Struct, frozen=True):
+    """A file that was handed in and could not be read."""
+
+    file: str
+    reason: Message
+    is_program: bool = False  # By its name, it was meant to be the work.
+
+
+class Identity(Struct, frozen=True):
+    id: str
+    name: str
+    late: bool = False
+    submitted_at: str | None = None
+    group: str | None = None
+
+
+class Submission(Struct, frozen=True):
+    student: Identity
+    programs: tuple[Program, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    attention: tuple[str, ...] = ()
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    CRASHED = "crashed"
+    OVER_BUDGET = "over-budget"
+    BLOCKED = "blocked"  # An earlier failure means that this check would only repeat the news.
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+    GRADER_FAULT = "grader-fault"
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """One check, for one student."""
+
+    id: str
+    task: str
+    title: str
+    verdict: Verdict
+    score: float
+    max_score: float
+    message: str
+
+
+class TaskResult(Struct, frozen=True):
+    """`judged_with` lists the student's functions that correct ones stood in for."""
+
+    score: float
+    max_score: float
+    mistake: str | None
+    judged_with: tuple[str, ...] = ()
+
+
+class Adjustment(Struct, frozen=True, forbid_unknown_fields=True):
+    """The instructor's change to one grade, on the course's scale."""
+
+    score: float | None = None
+    deduction: float | None = None
+    comment: str = ""
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """One student. The three scores are on the course's scale; tasks and checks are in points.
+
+    `score` is null unless the status is `graded`. `attention` says why a person should look.
+    """
+
+    id: str
+    name: str
+    status: Status
+    score: float | None
+    max_score: float
+    automatic_score: float | None = None
+    adjustment: Adjustment | None = None
+    tasks: dict[str, TaskResult] = {}
+    checks: tuple[Outcome, ...] = ()
+    file: str | None = None
+    reason: str | None = None
+    attention: tuple[str, ...] = ()
+    late: bool = False
+    submitted_at: str | None = None
+    group: str | None = None
+
+
+class Results(Struct, frozen=True):
+    """The grades of one run."""
+
+    format: Literal[1]
+    students: tuple[Report, ...]
+
+
+def results_schema() -> dict[str, Any]:
+    """The JSON Schema of results.json."""
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | msgspec.json.schema(Results)

@@ -1,0 +1,141 @@
+"""Make a batch of calls and note what each returned, printed, changed or raised."""
+
+import functools
+import io
+import pickle
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .crashes import describe
+from .loader import Function, Loader
+from .values import plain
+from .watch import Watch
+
+MAX_OUTPUT = 4_000_000  # Bytes kept for a whole batch.
+MAX_SPIED = 1000
+
+
+class _Sink(io.BytesIO):
+    def close(self) -> None:
+        """Stay open: students wrap sys.stdout.buffer anew, and the old wrapper closes it."""
+
+
+class Batch:
+    """`report` has one value per call. Its other parts hold only the calls that they concern."""
+
+    def __init__(self, loader: Loader, substitutes: dict[str, Function]) -> None:
+        self.report: dict[str, Any] = {
+            "values": [], "outputs": {}, "changed": {}, "crashes": {}, "spied": {},
+        }  # fmt: skip
+        self.watch: Watch | None = None
+        self._loader = loader
+        self._substitutes = substitutes
+        self._sink = _Sink()
+        self._room = MAX_OUTPUT
+        self._in_helper = False
+
+    def load(self, wrapped: list[str], muted: list[str], spied: str | None) -> None:
+        """Start a fresh module. A muted helper's prints vanish; a spied one's calls are kept."""
+        sys.stdin, sys.stderr = io.StringIO(), io.StringIO()
+        sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
+        wrappers: dict[str, Callable[[Function], Function]] = {
+            task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
+            for task in {*wrapped, *muted, spied or ""}
+        }
+        self._loader.begin(self._substitutes, wrappers)
+
+    def run(self, task: str, pickled: bytes, reload: Callable[[], None], each_fresh: bool) -> None:
+        values, sink = self.report["values"], self._sink
+        # Unpickling twice is the quickest way to keep a deep copy of every argument.
+        for args, original in zip(pickle.loads(pickled), pickle.loads(pickled), strict=True):
+            if each_fresh or not values:
+                reload()
+                self._loader.finish()
+                self._take_output()
+                self.report["spied"].pop(len(values), None)
+                function = self._loader.namespace.get(task)
+                stdout = sys.stdout
+                buffered = not getattr(stdout, "write_through", False)
+            value = None
+            try:
+                if self.watch:
+                    sys.settrace(self.watch)
+                try:
+                    returned = function(*args)  # type: ignore[misc]
+                finally:
+                    if buffered:
+                        stdout.flush()
+                    if sink.tell():
+                        self._keep_output()
+                value = plain(returned)
+                if args != original and plain(args[0]) != plain(original[0]):
+                    self.report["changed"][len(values)] = plain(args[0])
+            except BaseException as error:
+                self.report["crashes"][len(values)] = describe(error)
+            if self.watch:
+                sys.settrace(None)
+            if sink.tell():  # Printed by a generator, after the call had ended.
+                self._take_output()
+            values.append(value)
+
+    def stopped(self, whereabouts: dict[str, Any]) -> dict[str, Any]:
+        """Close the report in the middle of a call."""
+        self._keep_output()
+        self.report["crashes"][len(self.report["values"])] = whereabouts
+        self.report["values"].append(None)
+        return self.report
+
+    def _keep_output(self) -> None:
+        output = self._take_output()
+        if len(output) > self._room:
+            self.report["overflowed"] = True
+        output = output[: self._room]
+        self._room -= len(output)
+        self.report["outputs"][len(self.report["values"])] = output.decode("utf-8", "replace")
+
+    def _take_output(self) -> bytes:
+        self._sink.seek(0)
+        output = self._sink.read(MAX_OUTPUT + 1)
+        self._sink.seek(0)
+        self._sink.truncate()
+        return output
+
+    def _wrap(self, function: Function, mute: bool, spy: bool) -> Function:
+        @functools.wraps(function)
+        def helper(*args: Any, **kwargs: Any) -> Any:
+            if self._in_helper:
+                return function(*args, **kwargs)
+            if spy:
+                self._note([*args, *kwargs.values(), None][0])
+            mark = self._sink.tell()
+            self._enter(True)
+            try:
+                return function(*args, **kwargs)
+            finally:
+                self._enter(False)
+                if mute:
+                    sys.stdout.flush()
+                    self._sink.seek(mark)
+                    self._sink.truncate()
+
+        for name in ("cache_clear", "cache_info"):
+            if hasattr(function, name):
+                setattr(helper, name, getattr(function, name))
+        return helper
+
+    def _enter(self, in_helper: bool) -> None:
+        self._in_helper = in_helper
+        if self.watch:
+            self.watch.in_helper = in_helper
+
+    def _note(self, argument: Any) -> None:
+        """Keep a list of records as it stands now. Twice in a row counts once."""
+        seen = self.report["spied"].setdefault(len(self.report["values"]), [])
+        if len(seen) < MAX_SPIED:
+            try:
+                records = [(+a, +b) for a, b in argument] if len(argument) < 40 else None
+            except Exception:
+                records = None
+            if not seen or seen[-1] != records:
+                seen.append(records)

@@ -1,0 +1,49 @@
+"""Describe, as plain data, where a call stood when it crashed or was stopped."""
+
+import opcode
+import re
+from types import FrameType
+from typing import Any
+
+from .statements import FILENAME
+from .values import plain, text_of
+
+
+class BrokenDefinition(BaseException):
+    """Raised by calling a function that did not compile. Its arguments: line and message."""
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    if isinstance(error, BrokenDefinition):
+        return {"kind": "SyntaxError", "message": error.args[1], "lines": [error.args[0]]}
+    crash: dict[str, Any] = {"kind": type(error).__name__[:80], "message": text_of(error, str)}
+    frames = []
+    entry = error.__traceback__
+    while entry:
+        frame = entry.tb_frame
+        if frame.f_code.co_filename == FILENAME:
+            frames.append(frame)
+            crash["lines"] = [entry.tb_lineno or frame.f_code.co_firstlineno]
+            crash["operation"] = opcode.opname[frame.f_code.co_code[entry.tb_lasti]]
+        entry = entry.tb_next
+    if isinstance(error, UnboundLocalError) and (name := re.search(r"'(\w+)'", crash["message"])):
+        scopes = [frames[-1].f_globals, *(frame.f_locals for frame in frames)] if frames else []
+        crash["hides_number"] = any(type(scope.get(name[1])) is int for scope in scopes)
+    return crash | signs(frames)
+
+
+def signs(frames: list[FrameType]) -> dict[str, Any]:
+    """What the student's live frames, outermost first, say about the cause."""
+    deep = len(frames) > 100
+    if deep:
+        code = frames[len(frames) // 2].f_code
+        one, other = [*(f for f in frames[len(frames) // 2 :] if f.f_code is code), frames[0]][:2]
+    return {
+        "given_none": any(_arguments(frame)[:1] == [None] for frame in frames[-4:]),
+        "repeats": deep and plain(_arguments(one)) == plain(_arguments(other)),
+    }
+
+
+def _arguments(frame: FrameType) -> list[Any]:
+    code = frame.f_code
+    return [frame.f_locals.get(name, ...) for name in code.co_varnames[: code.co_argcount]]

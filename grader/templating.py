@@ -1,0 +1,40 @@
+"""One Jinja environment per language, for the pages and the handout."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup, escape
+
+from grader.feedback import Picture
+from grader.i18n import Translator
+from grader.text import number
+
+
+@cache
+def environment(say: Translator, *folders: Path) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(folders),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+
+    def drawn(picture: Picture) -> Markup:
+        template = jinja.get_template(picture.template)
+        return Markup(
+            template.render(picture.data, caption=say(picture.caption), text=picture.text)
+        )
+
+    jinja.globals.update(_=say, say=say, language=say.language)
+    jinja.filters.update(say=say, number=number, prose=_prose, drawn=drawn)
+    return jinja
+
+
+def _prose(text: str) -> Markup:
+    """Escape a message, and set what stands between backticks as code."""
+    pieces = enumerate(text.split("`"))
+    return Markup().join(Markup("<code>%s</code>") % p if i % 2 else escape(p) for i, p in pieces)

@@ -1,0 +1,120 @@
+"""What the tests share: ways to write a student's program, and to grade it."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader import api
+from grader.exercise.queens import EXERCISE
+from grader.grading.course import read_course
+from grader.results import Cell, Identity, Program, Submission
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
+SKELETON = (ROOT / "assignment" / "reinas.py").read_text("utf-8")
+POINTS = {name: task.points for name, task in EXERCISE.tasks.items()}
+
+# It earns 10 points, and is quick to grade: for tests that are not about grading.
+ONLY_DRAWING = """\
+def pintaTablero(reinas):
+    for c in reinas:
+        print("." * c + "*" + "." * (len(reinas) - c - 1))
+"""
+
+
+def program(code="", replaces=None):
+    """The reference without the functions that `code` replaces, and then `code`."""
+    if replaces is None:
+        replaces = [name for name in POINTS if f"def {name}(" in code]
+    lines = REFERENCE.split("\n")
+    kept = [
+        "\n".join(lines[node.lineno - 1 : node.end_lineno]).replace("cont", "hechas")
+        for node in ast.parse(REFERENCE).body
+        if isinstance(node, ast.FunctionDef) and node.name not in replaces
+    ]
+    return "\n\n\n".join(["hechas = 0", *kept, code])
+
+
+def changed(old, new):
+    """The reference with one piece of its text changed."""
+    assert REFERENCE.count(old) == 1, old
+    return REFERENCE.replace(old, new)
+
+
+def notebook(*sources):
+    unrun = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    cells = [{**unrun, "source": source} for source in sources]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def graded(*cells, language="en"):
+    """Grade a script or, given several cells, a notebook, in this process."""
+    from grader.grading.submission import Grader
+    from grader.i18n import Translator
+
+    numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
+    submission = Submission(Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered)),))
+    result = Grader(EXERCISE, POINTS, Translator(language), api.sandbox())(submission)
+    return read_course(None, EXERCISE.tasks).apply(result)
+
+
+def losses(result):
+    """The points lost, by task."""
+    tasks = result.report.tasks
+    assert tasks, result.report.reason
+    return {name: t.max_score - t.score for name, t in tasks.items() if t.score < t.max_score}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def environment(**extra):
+    """A user's environment: without the variables of the CI or the pytest that runs these tests."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "PYTEST_"))}
+    return {**kept, "PYTHONIOENCODING": "utf-8", **{k: str(v) for k, v in extra.items()}}
+
+
+def run(*command, cwd=None, **variables):
+    return subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env=environment(**variables),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+
+
+def queens(*arguments, **options):
+    done = run(sys.executable, "-m", "grader", *arguments, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def students(out):
+    return {s["id"]: s for s in json.loads((out / "results.json").read_bytes())["students"]}
+
+
+def tool(*names):
+    """The path of a program that not every machine has. In CI, its absence is a failure."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("QUEENS_REQUIRE_TOOLS") else pytest.skip
+        stop(f"{names[0]} is not installed")
+    return path
+
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX system")
