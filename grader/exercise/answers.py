@@ -69,7 +69,11 @@ def lists_as_many(reply: Reply) -> None:
     if not reply.output.strip() and right:
         raise mislisted(reply, _("printed nothing"))
     if count != right:
-        reason = _("printed {count} solutions, and there are {right}", count=count, right=right)
+        reason = _(
+            "printed the wrong number of solutions: {count} instead of {right}",
+            count=count,
+            right=right,
+        )
         raise mislisted(reply, reason)
 
 
@@ -114,7 +118,7 @@ def completes_the_board(reply: Reply) -> None:
     if found := flaw(list(enumerate(solution)), size_of(reply.case), origin=0):
         raise returned_but(reply, *found)
     if solution[: len(ocup)] != ocup:
-        raise returned_but(reply, _("it does not begin with `ocup`"))
+        raise returned_but(reply, _("that list does not begin with `ocup`"))
 
 
 def tells_if_attacked(reply: Reply) -> None:

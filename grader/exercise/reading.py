@@ -97,8 +97,9 @@ def listing(output: str, n: int) -> Listing:
     if entries and all(sorted(entry.columns) == [*range(1, n + 1)] for entry in entries):
         entries = [Entry(e.line, e.number, tuple(c - 1 for c in e.columns), False) for e in entries]
     at = {entry.line: entry for entry in entries}
-    others, stray = [], []
-    board: list[str] = stray
+    others = []
+    stray: list[str] = []
+    board = stray
     for index, line in enumerate(lines):
         if index in at:
             board = at[index].board

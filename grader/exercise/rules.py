@@ -15,12 +15,12 @@ def flaw(
     """Why these queens are not a solution, if they are not."""
     inside = range(origin, origin + n)
     if len(queens) != n:
-        return _("it has {count} queens, and {n} are needed", count=len(queens), n=n), None
+        return _("the number of queens is {count}, not {n}", count=len(queens), n=n), None
     if not all(row in inside and column in inside for row, column in queens):
-        return _("it has a queen outside the board"), None
+        return _("a queen stands outside the board"), None
     if (clash := board.first_clash(queens)) is not None:
         picture = board.picture(n, queens[:clash], queens[clash], origin)
-        return _("two of its queens attack each other"), picture
+        return _("two of the queens attack each other"), picture
     return None
 
 

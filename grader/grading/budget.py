@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from grader.grading.cases import Case
 
-BASE = 20_000_000
+BASE = 25_000_000
 FACTOR = 250  # Copying a two-dimensional board at every try needs about half of this.
 HEADROOM = 12  # How much worse, beside the reference, a larger call may be than the earlier ones.
 PER_TASK = 100_000_000_000
@@ -23,12 +23,13 @@ class Budget:
 
     def fuel(self, cases: Sequence[Case]) -> int:
         allowance = sum(case.allowance for case in cases)
-        stuck = any(self.most_finished < work <= allowance for work in self.runaways)
-        if stuck or self.spent > PER_TASK:
-            return 2 * BASE
+        if self.spent > PER_TASK:
+            return BASE
+        if any(self.most_finished < work <= allowance for work in self.runaways):
+            return BASE + int(min(2 * self._slowness, FACTOR) * sum(case.work for case in cases))
         # A program that has been quick so far does not need a slow one's budget to be found out.
         factor = min(HEADROOM * max(self._slowness, 1), FACTOR) if self._slowness else FACTOR
-        return BASE + int(factor * allowance)
+        return 2 * BASE + int(factor * allowance)
 
     def note_finished(self, cases: Sequence[Case], fuel: int) -> None:
         if works := [case.work for case in cases]:

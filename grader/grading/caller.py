@@ -31,7 +31,7 @@ class Caller:
     def call_one(self, case: Case, fuel: int | None = None) -> Reply:
         replies = self._within_budget((case,), fuel or self.budget.fuel([case]), each_fresh=True)
         reply = self.trapped(case, replies) if isinstance(replies, Trap) else replies[0]
-        if reply.ran_away:
+        if reply.ran_away and fuel is None:
             self.budget.runaways.append(case.work)
         return reply
 

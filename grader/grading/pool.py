@@ -101,6 +101,8 @@ class _OwnPool(ProcessPoolExecutor):
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # The one method that every system has.
+    # A worker starts as `python -c`, which would import a student's signal.py from this folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     lifeline, held = context.Pipe(duplex=False)
     workers = min(jobs, _WINDOWS_MAX_WORKERS) if sys.platform == "win32" else jobs
     pool = _OwnPool(workers, context, _start_worker, (lifeline,))

@@ -1,5 +1,6 @@
 """Grade one submission: choose its file, judge each task, and say if a person should look."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ from grader.results import (
 )
 from grader.sandbox.instance import Trap
 from grader.sandbox.session import Session, TooComplex
+
+_NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
 
 
 @dataclass(frozen=True)
@@ -178,6 +181,8 @@ def _doubts(attempt: Attempt, own: Session) -> Iterator[str]:
     no_module = {"ImportError", "ModuleNotFoundError"}
     if kinds & {"NameError", *no_module} and any(crash.kind in no_module for crash in crashes):
         yield f"{name} may need a module that the sandbox does not have."
+    if any(_NO_SYSTEM.search(crash.message) for crash in crashes if crash.kind in kinds):
+        yield f"{name} uses a part of the system that the sandbox does not have."
     if own.dropped and "NameError" in kinds:
         yield f"{name} may need top-level code that did not come to an end."
     if any(reply.trap is Trap.OTHER for reply in replies):

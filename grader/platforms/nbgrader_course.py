@@ -80,7 +80,7 @@ def _source_folder(root: Path, config: Path) -> Path:
     settings = Config()
     if config.is_file():
         try:
-            settings = PyFileConfigLoader(config.name, str(root)).load_config()  # type: ignore[no-untyped-call]
+            settings = PyFileConfigLoader(config.name, str(root)).load_config()
         except Exception as error:
             raise InputError(f"{config} does not load: {error!r}") from error
     settings.CourseDirectory.setdefault("root", str(root.absolute()))

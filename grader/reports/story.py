@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.feedback import Finding, Graded
 from grader.i18n import Message, _
 from grader.results import SourceLine
@@ -26,6 +28,10 @@ def causes(graded: Graded) -> list[Cause]:
                 key = "not-written"
             merged.setdefault(key, Cause([], finding)).tasks.append(task)
 
+    if (unwritten := merged.get("not-written")) and unwritten.tasks[1:]:
+        what = _("These functions are not written yet.")
+        merged["not-written"] = Cause(unwritten.tasks, replace(unwritten.finding, what=what))
+
     def urgency(pair: tuple[object, Cause]) -> tuple[bool, bool]:
         # A syntax error stops the whole file at home. What is unwritten can wait for what is wrong.
         key, cause = pair
@@ -45,7 +51,7 @@ def kept_points(graded: Graded) -> Iterator[Message]:
             )
         elif helpers:
             yield _(
-                "`{task}` was judged with a correct {helpers} in place of yours.",
+                "`{task}` was judged with correct code in place of your {helpers}.",
                 task=task,
                 helpers=helpers,
             )

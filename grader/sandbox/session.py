@@ -1,6 +1,7 @@
 """One program in the sandbox. A trap ends an instance, and the next call starts another."""
 
 import base64
+import io
 import pickle
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -30,8 +31,11 @@ class Helpers(NamedTuple):
 
 def pack(calls: Sequence[tuple[Any, ...]]) -> str:
     """Pickle goes into the guest only. What comes out is JSON."""
-    apart = [tuple(list(a) if isinstance(a, list) else a for a in args) for args in calls]
-    return base64.b64encode(pickle.dumps(apart, protocol=4)).decode()
+    packed = io.BytesIO()
+    pickler = pickle.Pickler(packed, protocol=4)
+    pickler.fast = True  # No memo: quicker to load, and no two calls share a list.
+    pickler.dump(list(calls))
+    return base64.b64encode(packed.getvalue()).decode()
 
 
 class Session:

@@ -37,17 +37,18 @@ def test_no_solution(student: Student) -> None:
 @task("resolverPila", 5, _("it tries positions in the slides' order"), About.METHOD)
 def test_slides_order(student: Student) -> None:
     for reply in traced(student):
+        if follows_the_slides(student, reply):
+            continue
         call, mine = str(reply.case), tries(student, reply)
         if not mine and not is_right(reply):
             raise blocked()
         if not mine:
             what = _("`{call}` never asks `hayConflicto`, so its order cannot be seen.", call=call)
             raise Failure(what, reply)
-        if not follows_the_slides(student, reply):
-            pairs = enumerate(zip_longest(mine, slides_tries(size_of(reply.case))), 1)
-            number = next((number for number, (a, b) in pairs if a != b), len(mine))
-            what = _("`{call}` parts from the slides at try {number}.", call=call, number=number)
-            raise Failure(what, reply)
+        pairs = enumerate(zip_longest(mine, slides_tries(size_of(reply.case))), 1)
+        number = next((number for number, (a, b) in pairs if a != b), len(mine))
+        what = _("`{call}` parts from the slides at try {number}.", call=call, number=number)
+        raise Failure(what, reply)
 
 
 @task("resolverPila", 7, _("it searches in a loop"), About.METHOD)
@@ -61,8 +62,8 @@ def test_searches_in_a_loop(student: Student) -> None:
 
 def meets_conflicts(student: Student) -> bool:
     """A table may have its answer confirmed, but it never tries a square that is attacked."""
-    asked = [stack for reply in traced(student) for stack in tries(student, reply)[:30]]
-    return sum(map(reference.hayConflicto, asked)) >= 5
+    asked = (tries(student, reply)[:30] for reply in traced(student))
+    return any(sum(map(reference.hayConflicto, stacks)) >= 5 for stacks in asked)
 
 
 def works_harder_on_harder_boards(student: Student) -> bool:

@@ -182,7 +182,7 @@ def column_zero_missed(ocup: list[int], n: int, straight_too: bool) -> list[int]
 @list_mistake(
     "one-try",
     _("One failed removal skips the others"),
-    _("When a line inside `try` fails, Python does not run the lines after it."),
+    _("When a line inside `try` fails, Python skips the rest of that block."),
     sides=tuple(permutations((0, 1, -1))),
     lowers_inside=(False, True),
 )

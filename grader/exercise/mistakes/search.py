@@ -187,7 +187,7 @@ def _numbers(seen: Evidence) -> list[list[int]]:
     "counter-stuck",
     ["resolver"],
     _("The counter does not advance"),
-    _("Each call has its own local variables, and `++` does nothing in Python."),
+    _("Each call has its own local variables, and `++x` does nothing in Python."),
 )
 def counter_stuck(seen: Evidence) -> bool:
     found = _numbers(seen)

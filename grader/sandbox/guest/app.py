@@ -7,6 +7,7 @@ import importlib
 import inspect
 import json
 import marshal
+import os
 import pkgutil
 import random
 import sys
@@ -35,7 +36,7 @@ def _make_repeatable() -> None:
     """Clocks tick when read, sleeping takes no time, and chance has one seed."""
     now = [0.0]
 
-    def sleep(seconds: float) -> None:
+    def sleep(seconds: Any) -> None:
         now[0] += seconds
 
     def clock() -> float:
@@ -45,13 +46,14 @@ def _make_repeatable() -> None:
     for name in ("time", "monotonic", "perf_counter", "process_time"):
         setattr(time, name, clock)
         setattr(time, name + "_ns", lambda: int(clock() * 1e9))
-    time.sleep = sleep  # type: ignore[assignment]
+    time.sleep = sleep
     seed = random.Random.seed
     random.Random.seed = lambda self, a=None, version=2: seed(self, a or 0, version)  # type: ignore[method-assign]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed = random._inst.seed
 
 
 _make_repeatable()
+os.system = lambda command: 127  # Beginners clear the screen with it. There is no shell to run.
 _dumps, _loads = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
 
 

@@ -11,22 +11,17 @@ from typing import Any
 MAX_ITEMS = 5000
 MAX_DEPTH = 4
 MAX_TEXT = 20_000
-_ONLY_INT = frozenset([int])
 _SEQUENCES = (list, tuple, deque, range, Iterator)
 
 
 def plain(value: Any) -> Any:
     """Return None, a bool, an int, a str, a list of these, or a dict that names another type."""
-    if type(value) is list and len(value) < 100 and _ONLY_INT.issuperset(map(type, value)):
-        return value[:]  # Nearly every call ends here or on the next line.
-    if value is None or type(value) is bool:
-        return value
     return _copied(value, 0, [MAX_ITEMS])
 
 
 def _copied(value: Any, depth: int, room: list[int]) -> Any:
     room[0] -= 1
-    if value is None or type(value) is bool:
+    if value is None or type(value) is bool or (type(value) is int and -99 < value < 99):
         return value
     if isinstance(value, int):
         number = int.__int__(value)
