@@ -35,10 +35,10 @@ def resolver(ocup: list[int], n: int = 8, pintar: bool = False) -> None:
 
     It must be recursive, itself or through a helper. Leave ocup as it was.
 
-    1. While queens are missing, call resolver once for each available column, with that column
-       added.
+    1. If queens are still missing, call resolver once for each available column, with that
+       column added.
     2. With all n placed, count the solution and print its line: the word Solucion, its number
-       from 1, and the columns run together. Print nothing else.
+       from 1, and the columns with no spaces between them. Print nothing else.
     3. If pintar is True, follow each line with its board.
 
     The count may start again at each call, or go on from one call to the next.
@@ -53,7 +53,7 @@ def resolver(ocup: list[int], n: int = 8, pintar: bool = False) -> None:
 
 
 def pintaTablero(reinas: list[int]) -> None:
-    """Print the board: len(reinas) rows of as many characters, * for the queen and . for the
+    """Print the board: len(reinas) rows of as many characters, "*" for a queen, "." for the
     rest.
 
     reinas[i] is the column of the queen in row i, counted from 0. Leave reinas as it was.

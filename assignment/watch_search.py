@@ -3,6 +3,7 @@
 For a board of 4 x 4, run: python watch_search.py 4
 """
 
+import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -76,4 +77,5 @@ if __name__ == "__main__":
     size = "".join(sys.argv[1:]) or "4"
     if size not in map(str, range(1, MAX_SIZE + 1)):
         sys.exit(_("Give a board size from 1 to 8, as in: python watch_search.py 4"))
-    watch(int(size))
+    with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
+        watch(int(size))

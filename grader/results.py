@@ -137,4 +137,6 @@ class Results(Struct, frozen=True):
 def results_schema() -> dict[str, Any]:
     """The JSON Schema of results.json."""
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | msgspec.json.schema(Results)
+    return dialect | msgspec.json.decode(
+        msgspec.json.encode(msgspec.json.schema(Results)), type=dict
+    )

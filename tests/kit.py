@@ -81,7 +81,8 @@ def write(folder, files):
 
 def environment(**extra):
     """A user's environment: without the variables of the CI or the pytest that runs these tests."""
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "PYTEST_"))}
+    ours = ("GITHUB_", "PYTEST_", "PYTHONSAFEPATH")
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
     return {**kept, "PYTHONIOENCODING": "utf-8", **{k: str(v) for k, v in extra.items()}}
 
 

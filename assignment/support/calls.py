@@ -41,43 +41,56 @@ class Batch:
         sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
         wrappers: dict[str, Callable[[Function], Function]] = {
             task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
-            for task in {*wrapped, *muted, spied or ""}
+            for task in {*wrapped, *muted, spied}
+            if task
         }
         self._loader.begin(self._substitutes, wrappers)
 
     def run(self, task: str, pickled: bytes, reload: Callable[[], None], each_fresh: bool) -> None:
-        values, sink = self.report["values"], self._sink
-        # Unpickling twice is the quickest way to keep a deep copy of every argument.
-        for args, original in zip(pickle.loads(pickled), pickle.loads(pickled), strict=True):
+        """The loop turns thousands of times for each student, so its usual path is kept short."""
+        values, printed, watch = self.report["values"], self._sink.tell, self.watch
+        for args in pickle.loads(pickled):
             if each_fresh or not values:
-                reload()
-                self._loader.finish()
-                self._take_output()
-                self.report["spied"].pop(len(values), None)
-                function = self._loader.namespace.get(task)
-                stdout = sys.stdout
-                buffered = not getattr(stdout, "write_through", False)
+                function, flush = self._fresh(task, reload)
+            given = args[0]
+            before = given[:] if type(given) is list else given  # Its items are immutable.
             value = None
             try:
-                if self.watch:
-                    sys.settrace(self.watch)
+                if watch:
+                    sys.settrace(watch)
                 try:
-                    returned = function(*args)  # type: ignore[misc]
+                    value = function(*args)
                 finally:
-                    if buffered:
-                        stdout.flush()
-                    if sink.tell():
+                    if flush:
+                        flush()
+                    if printed():
                         self._keep_output()
-                value = plain(returned)
-                if args != original and plain(args[0]) != plain(original[0]):
-                    self.report["changed"][len(values)] = plain(args[0])
+                if type(value) is list and len(value) < 99:
+                    value = value[:]
+                    for item in value:
+                        if type(item) is not int:
+                            value = plain(value)
+                            break
+                elif type(value) is not bool:
+                    value = plain(value)
+                    self._take_output()  # A generator may print, but only after its call ended.
+                if given != before and plain(given) != plain(before):
+                    self.report["changed"][len(values)] = plain(given)
             except BaseException as error:
+                value = None
                 self.report["crashes"][len(values)] = describe(error)
-            if self.watch:
+            if watch:
                 sys.settrace(None)
-            if sink.tell():  # Printed by a generator, after the call had ended.
-                self._take_output()
             values.append(value)
+
+    def _fresh(self, task: str, reload: Callable[[], None]) -> tuple[Any, Any]:
+        """The task in a new module, and how to flush its output if it set up a buffer."""
+        reload()
+        self._loader.finish()
+        self._take_output()
+        self.report["spied"].pop(len(self.report["values"]), None)
+        buffered = not getattr(sys.stdout, "write_through", False)
+        return self._loader.namespace.get(task), buffered and getattr(sys.stdout, "flush", None)
 
     def stopped(self, whereabouts: dict[str, Any]) -> dict[str, Any]:
         """Close the report in the middle of a call."""
@@ -95,6 +108,8 @@ class Batch:
         self.report["outputs"][len(self.report["values"])] = output.decode("utf-8", "replace")
 
     def _take_output(self) -> bytes:
+        if not self._sink.tell():
+            return b""
         self._sink.seek(0)
         output = self._sink.read(MAX_OUTPUT + 1)
         self._sink.seek(0)

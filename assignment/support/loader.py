@@ -24,6 +24,7 @@ class Loader:
         """`names` maps each task to the name that the student gave it."""
         self.steps = steps
         self.names = names
+        self._renamed = any(task != name for task, name in names.items())
         self.namespace: dict[str, Any] = {}
         self.failures: dict[int, dict[str, Any]] = {}  # By the line where the statement begins.
         self._substitutes: dict[str, Function] = {}
@@ -48,7 +49,7 @@ class Loader:
             self.run(step)
 
     def run(self, step: Step) -> None:
-        before = dict(self.namespace)
+        before = {} if step.defines else dict(self.namespace)
         if step.stops_at_demo:
             self.namespace.update(dict.fromkeys(self.names.values(), _stop_demo))
         try:
@@ -66,13 +67,14 @@ class Loader:
                 self._restore(name, before)
         if not step.defines:
             self._undo_side_effects(step, before)
-        self._place()
+        if self._substitutes or self._wrappers or self._renamed:
+            self._place()
 
     def _undo_side_effects(self, step: Step, before: dict[str, Any]) -> None:
         for name in step.stay_callable:
             if not callable(self.namespace.get(name, getattr(builtins, name, None))):
                 self._restore(name, before)
-        for name, value in before.items():
+        for name, value in before.items() if step.fills_in or step.keeps is not None else ():
             unkept = step.keeps is not None and name not in step.keeps
             if unkept or (step.fills_in and value is not None and name not in step.stay_callable):
                 self.namespace[name] = value
@@ -89,11 +91,30 @@ class Loader:
             if task in self._placed and function is self._placed[task]:
                 self.namespace[task] = function
                 continue
-            function = self._substitutes.get(task, function)
+            if task in self._substitutes:
+                function = _called_like(function, self._substitutes[task])
             if function is not None:
                 if task in self._wrappers:
                     function = self._wrappers[task](function)
                 self.namespace[name] = self.namespace[task] = self._placed[task] = function
+
+
+def _called_like(original: Any, substitute: Function) -> Function:
+    """The substitute, taking the original's own parameter names and ignoring its extra ones."""
+    theirs, ours = (
+        code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        for code in (getattr(f, "__code__", substitute.__code__) for f in (original, substitute))
+    )
+    if theirs == ours[: len(theirs)]:
+        return substitute
+    renamed = dict(zip(theirs, ours, strict=False)) | {name: name for name in ours}
+
+    def adapted(*args: Any, **kwargs: Any) -> Any:
+        return substitute(
+            *args[: len(ours)], **{renamed[k]: v for k, v in kwargs.items() if k in renamed}
+        )
+
+    return adapted
 
 
 def _stop_demo(*_args: object, **_kwargs: object) -> NoReturn:

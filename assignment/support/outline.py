@@ -102,6 +102,7 @@ def _is_import(statement: Statement) -> bool:
 class _Planner:
     def __init__(self, statements: list[Statement], roots: set[str]) -> None:
         self.statements = statements
+        self.roots = roots
         self.binders: dict[str, list[Statement]] = {}
         self.definitions: dict[str, list[Statement]] = {}
         for statement in statements:
@@ -154,7 +155,7 @@ class _Planner:
             keeps=None, stay_callable=nothing, fills_in=False, stops_at_demo=False,
         )  # fmt: skip
         if statement.name:
-            wanted = statement.name in self.needed or getattr(statement.node, "decorator_list", 0)
+            wanted = statement.name in self.needed or getattr(statement.node, "decorator_list", [])
             return step if wanted else None
         if _is_import(statement):
             return step
@@ -178,6 +179,8 @@ class _Planner:
         built = written - state - _loop_variables(statement)
         if _is_assignment(statement):
             built |= written - bound
+            if calls(statement) & self.roots:  # `solutions = resolver([])` defines no function.
+                built -= self.definitions.keys()
         if built := frozenset(filter(self._is_read, built)):
             return step._replace(keeps=built)
         return step._replace(stops_at_demo=True, fills_in=True) if written & state - bound else None

@@ -182,7 +182,7 @@ def _misprinted(example: dict[str, Any], report: dict[str, Any]) -> str | None:
     if len(lines) == example["count"]:
         return None
     return _(
-        "{call} prints {count} lines, but it should print {right}.",
+        "{call} prints the wrong number of lines: {count} instead of {right}.",
         call=call,
         count=len(lines),
         right=example["count"],

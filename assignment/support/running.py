@@ -22,7 +22,8 @@ _STACK_BYTES = 64 << 20
 
 def load(outline: Outline) -> tuple[Loader, list[int]]:
     """The loader, without the top-level statements that never end, and the lines of those."""
-    steps, endless = list(outline.steps), []
+    steps = list(outline.steps)
+    endless: list[int] = []
     while True:
         loader = Loader(steps, outline.names)
         stuck = _step_that_never_ends(loader)

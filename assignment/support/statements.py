@@ -16,6 +16,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINES = re.compile(r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
+_SLID_DEF = re.compile(r"\s+def\s")
 _MAIN_GUARD = re.compile(r"if\W+__name__")
 _MAGIC = re.compile(r"(\s*)(?:[%!]|\w+\s*=\s*!|[\w.]+\?+\s*$)")
 _CELL_IN_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile|file)")
@@ -111,10 +112,16 @@ def _broken(
     if _MAIN_GUARD.match(lines[0]):
         yield from _block("\n".join(lines[1:]), first + 1, guarded=True)
         return
+    line, message = _located(error, first)
+    at = line - first
+    if isinstance(error, IndentationError) and 0 < at < len(lines) and _SLID_DEF.match(lines[at]):
+        # A def that slid off the margin is not an error of the function above it.
+        yield from _block("\n".join(lines[:at]), first, guarded)
+        yield from _broken(lines[at:], line, guarded, error)
+        return
     heading = next((line for line in lines if line.strip()[:1] not in "@#"), "")
     defines = _DEFINES.match(heading)
     name = (defines[1] or defines[2]) if defines else None
-    line, message = _located(error, first)
     yield Statement(first, guarded, name, error=(min(line, first + len(lines) - 1), message))
 
 

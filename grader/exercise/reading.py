@@ -122,12 +122,11 @@ def _loose(index: int, text: str, n: int) -> Iterator[Entry]:
     """Each way to read the text as columns, with or without a number."""
     numbers = _NUMBER.findall(text[:_LONGEST_LINE])
     splits = [(numbers[:-n], numbers[-n:]), (numbers[n:], numbers[:n])] if numbers else []
-    if n > 1:
-        splits += [
-            ([*numbers[:at], *filter(None, [digits[:-n]]), *numbers[at + 1 :]], list(digits[-n:]))
-            for at, digits in enumerate(numbers)
-            if len(digits) >= n
-        ]
+    splits += [
+        ([*numbers[:at], *filter(None, [digits[:-n]]), *numbers[at + 1 :]], list(digits[-n:]))
+        for at, digits in enumerate(numbers)
+        if len(digits) >= n
+    ]
     for rest, digits in splits:
         if len(digits) == n and all(len(digit) == 1 for digit in digits):
             yield Entry(index, int(rest[0]) if rest else None, tuple(map(int, digits)), False)

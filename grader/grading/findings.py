@@ -68,7 +68,8 @@ def _finding(failure: Failure, student: Student, program: Program) -> Finding:
     elif reply and not reply.finished:
         crash = student.watched(reply).crash
         lines = crash.lines if crash else ()
-        hint = hint or (_ERROR_MEANS.get(reply.crash.kind) if reply.crash else _ENDLESS)
+        meaning = _ERROR_MEANS.get(reply.crash.kind) if reply.crash else None
+        hint = hint or (_ENDLESS if reply.ran_away else meaning)
         error = reply.error() or None
     pictures = (failure.picture, student.exercise.illustrate(student, failure))
     return Finding(

@@ -28,7 +28,7 @@ def _copied(value: Any, depth: int, room: list[int]) -> Any:
         return number if number.bit_length() < 64 else {"type": "int", "text": "..."}
     if isinstance(value, str):
         room[0] -= len(value) // 20
-        return str.__str__(value)[:MAX_TEXT]
+        return _sendable(str.__str__(value)[:MAX_TEXT])
     if not isinstance(value, (*_SEQUENCES, set, frozenset)):
         text = "{...}" if isinstance(value, dict) else text_of(value, repr)
         return {"type": type(value).__name__[:80], "text": text}
@@ -42,6 +42,11 @@ def _copied(value: Any, depth: int, room: list[int]) -> Any:
 
 def text_of(value: object, convert: Callable[[object], str]) -> str:
     try:
-        return str(convert(value))[:300]
+        return _sendable(str(convert(value))[:300])
     except Exception:
         return "?"
+
+
+def _sendable(text: str) -> str:
+    """A lone surrogate would make the whole reply unreadable."""
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,250 @@
+"""The rules of fairness, each with the exact points."""
+
+import ast
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.kit import POINTS, REFERENCE, SKELETON, changed, graded, losses, program
+from tests.labelled import LABELLED
+
+WRONG_COLUMNS = "def disponibles(ocup, n=8):\n    return [x for x in range(n) if x not in ocup]\n"
+LINE = 'print("Solucion", cont, "".join(str(c) for c in ocup))'
+SLOW_BOARD = """
+from copy import deepcopy
+
+def llenar(tablero, fila):
+    n = len(tablero)
+    if fila == n:
+        return [casillas.index(1) for casillas in tablero]
+    for col in range(n):
+        copia = deepcopy(tablero)
+        copia[fila][col] = 1
+        atacan = [(f, c) for f in range(fila) for c in range(n) if copia[f][c]]
+        if all(abs(c - col) not in (0, fila - f) for f, c in atacan):
+            if hallada := llenar(copia, fila + 1):
+                return hallada
+
+def primeraSolucion(ocup, n=8):
+    tablero = [[int(ocup[f : f + 1] == [c]) for c in range(n)] for f in range(n)]
+    return llenar(tablero, len(ocup))
+"""
+LIST_THEN_FILTER = """
+def todas(ocup, n):
+    if len(ocup) == n:
+        return [ocup]
+    return [s for c in disponibles(ocup, n) for s in todas(ocup + [c], n)]
+
+def primeraSolucion(ocup, n=8):
+    return next((s for s in todas([], n) if s[: len(ocup)] == ocup), None)
+"""
+
+
+def test_the_reference_earns_everything_and_the_skeleton_nothing():
+    assert graded(REFERENCE).report.score == 100
+    assert [graded(text).report.score for text in (SKELETON, "")] == [0, 0]
+    assert graded(SKELETON).report.attention == ()
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "list = [3, 5]\nstr = 'hola'\nfor range in (1, 2):\n    print(range)",
+        "disponibles = disponibles([3, 5])",
+        "for n in (4, 5):\n    cont = 0\n    resolver([], n)",
+        "def main():\n    global cont\n    cont = 50\n    resolver([])\nmain()",
+        "if __name__ == '__main__':\n    cont = 7",
+        "while cont == 0:\n    pass",
+        "import doctest, numpy\ndoctest.testmod()",
+        "print 'hola'\nresolver([]",
+        "def disponibles(ocup, n=8):\n    raise NotImplementedError",
+        "import os\nos._exit(0)",
+    ],
+)
+def test_top_level_try_outs_cost_nothing(after):
+    assert losses(graded(f"{REFERENCE}\n{after}\n")) == {}
+
+
+def test_data_that_is_built_with_the_solution_is_built():
+    code = """
+def todas(ocup, n):
+    return [ocup] if len(ocup) == n else [s for c in disponibles(ocup, n) for s in todas(ocup + [c], n)]
+PRIMERAS = {}
+for lado in (4, 5):
+    PRIMERAS[lado] = todas([], lado)[0]
+buscar = primeraSolucion
+def primeraSolucion(ocup, n=8):
+    return list(PRIMERAS[n]) if not ocup and n in (4, 5) else buscar(ocup, n)
+"""
+    assert losses(graded(program(code, replaces=[]))) == {}
+
+
+def test_notebook_magics_cost_nothing():
+    cells = [
+        "%%bash\nresolver() { :; }",
+        "!ls\nprint?",
+        f"%%time\n{REFERENCE}",
+        "  %time resolver([])",
+    ]
+    assert losses(graded(*cells)) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        changed("    for c in reinas:", "    import os, time\n    os.system('cls')\n    time.sleep(9)\n    for c in reinas:"),
+        "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')\n"
+        + changed(LINE, "sys.stdout.write(f'Solución {cont} ' + ''.join(map(str, ocup)) + ' \\n\\n')"),
+        program(SLOW_BOARD),
+    ],
+    ids=["clears and sleeps", "wraps stdout", "copies the board at every try"],
+)  # fmt: skip
+def test_a_right_program_earns_full_marks_in_any_style(text):
+    assert losses(graded(text)) == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'print("Solucion", cont, ocup)',
+        'print(f"Solucion {cont}{"".join(map(str, ocup))}")',
+        'print("Solucion", cont, "".join(str(c + 1) for c in ocup))',
+        'print("Solucion", cont); print("".join(map(str, ocup)))',
+        'print("Solucion", cont, "".join(map(str, ocup)), end=" ")',
+        'print(*ocup, sep="-")',
+        f"print(ocup); {LINE}",
+    ],
+)
+def test_right_solutions_in_another_layout_lose_the_format_points_only(line):
+    lost = losses(graded(changed(LINE, line)))
+    # With no line breaks, the first row of a board is not on a line of its own either.
+    assert lost == {"resolver": 4 if "end=" in line else 2}
+
+
+def test_listing_everything_first_loses_the_method_points_only():
+    result = graded(program(LIST_THEN_FILTER))
+    assert losses(result) == {"primeraSolucion": 3}
+    assert result.report.tasks["primeraSolucion"].mistake == "does-not-stop"
+
+
+def test_a_formula_is_a_right_answer_but_no_search():
+    code = """
+def resolverPila(n):
+    if n in (2, 3):
+        return None
+    pares, impares = list(range(2, n + 1, 2)), list(range(1, n + 1, 2))
+    if n % 6 == 2:
+        impares = [3, 1] + impares[3:] + [5]
+    if n % 6 == 3:
+        pares, impares = pares[1:] + [2], impares[2:] + [1, 3]
+    return list(enumerate(pares + impares, 1))
+"""
+    assert losses(graded(program(code))) == {"resolverPila": 12}
+
+
+def test_forgotten_defaults_are_charged_once():
+    text = changed(
+        "def resolver(ocup: list[int], n: int = 8, pintar: bool = False)",
+        "def resolver(ocup, n, pintar)",
+    )
+    assert losses(graded(text)) == {"resolver": 1}
+
+
+def test_a_def_off_the_margin_costs_only_its_own_task():
+    assert losses(graded(changed("def hayConflicto", " def hayConflicto"))) == {"hayConflicto": 10}
+
+
+def test_a_return_at_the_margin_is_its_functions_syntax_error():
+    result = graded(changed("    return libres", "return libres"))
+    assert losses(result) == {"disponibles": 20}
+    assert result.report.tasks["disponibles"].mistake == "syntax-error"
+
+
+def test_a_correct_helper_takes_the_students_own_parameter_names():
+    text = changed("    return libres", "    return []").replace(
+        "disponibles(ocup, n)", "disponibles(ocup, lado=n, ver=0)"
+    )
+    text = text.replace(
+        "def disponibles(ocup: list[int], n: int = 8)", "def disponibles(ocup, lado=8, ver=0)"
+    )
+    result = graded(text.replace("list(range(n))", "list(range(lado))"))
+    assert list(losses(result)) == ["disponibles"]
+    assert result.report.tasks["resolver"].judged_with == ("disponibles",)
+
+
+def test_a_correct_helper_takes_a_deque():
+    text = changed("    pila = [(1, 1)]", "    pila = deque([(1, 1)])").replace(
+        "return True", "return False"
+    )
+    assert list(losses(graded("from collections import deque\n" + text))) == ["hayConflicto"]
+
+
+def test_two_helpers_that_only_call_each_other_earn_nothing():
+    code = """
+def disponibles(ocup, n=8):
+    return [x for x in range(n) if not hayConflicto(list(enumerate([*ocup, x])))]
+def hayConflicto(pila):
+    return pila[-1][1] not in disponibles([c for _, c in pila[:-1]], 20)
+"""
+    assert losses(graded(program(code))) == {"disponibles": 20, "hayConflicto": 10}
+
+
+def test_a_function_that_never_ends_in_every_task_is_graded():
+    result = graded(
+        "".join(f"def {task}(*args):\n    while True:\n        pass\n" for task in POINTS)
+    )
+    assert (result.report.score, result.report.attention) == (0, ())
+    assert {check.verdict for check in result.report.checks} == {"over-budget", "blocked"}
+
+
+@pytest.mark.parametrize(
+    ("body", "note"),
+    [
+        ("import numpy", "may need a module"),
+        ("import threading; threading.Thread(target=print).start()", "a part of the system"),
+    ],
+)
+def test_points_lost_to_the_sandboxs_limits_are_put_before_a_person(body, note):
+    report = graded(changed("    for c in reinas:", f"    {body}\n    for c in reinas:")).report
+    assert len(report.attention) == 1 and note in report.attention[0]
+
+
+def test_a_file_with_other_functions_only_is_put_before_a_person():
+    report = graded("class Reinas:\n    def resolver(self):\n        return 92\n").report
+    assert report.score == 0 and "none of the functions" in report.attention[0]
+
+
+def test_the_language_changes_no_score():
+    reports = [graded(program(WRONG_COLUMNS), language=code).report for code in ("en", "es", "pt")]
+    assert reports[0].tasks == reports[1].tasks == reports[2].tasks
+    assert len({report.checks[0].message for report in reports}) == 3
+
+
+SAMPLES = [REFERENCE] + [
+    label["text"]
+    for label in LABELLED.values()
+    if label["file"] != "files" and {"no-undo", "one-try"} & set(label.get("loses", {}).values())
+]
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from(SAMPLES),
+    st.randoms(use_true_random=False),
+    st.from_regex(r"v[a-zñ_]{3,9}", fullmatch=True),
+)
+def test_renaming_commenting_and_reordering_change_no_score(text, chance, prefix):
+    tree = ast.parse(text)
+    stored = {
+        n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    }
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    chance.shuffle(functions)
+    tree.body = functions + [node for node in tree.body if node not in functions]
+    disguised = re.sub(
+        r"\w+", lambda m: prefix + m[0] if m[0] in stored else m[0], ast.unparse(tree)
+    )
+    lines = (line + chance.choice(["", "  # ¿def resolver(?"]) for line in disguised.split("\n"))
+    assert graded("\n".join(lines)).report.tasks == graded(text).report.tasks

@@ -1,0 +1,50 @@
+import json
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from tests.kit import REFERENCE, changed, posix_only, queens, run, write
+
+PEAK = (
+    "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(status)"
+)
+
+
+@posix_only
+@pytest.mark.installs
+def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path):
+    write(tmp_path, {"course.toml": 'language = "es"\nscale = 10\n[students.ana]\nscore = 1\n'})
+    queens("gradescope", "--out", "a.zip", "--course", "course.toml", cwd=tmp_path)
+    root = tmp_path / "autograder"
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        assert b"ana" not in archive.read("course.json")
+        archive.extractall(root / "source")
+    shutil.copy(root / "source" / "run_autograder", root)
+    done = run("bash", root / "source" / "setup.sh")
+    assert done.returncode == 0, done.stderr
+
+    def results(files):
+        shutil.rmtree(root / "submission", ignore_errors=True)
+        write(root / "submission", files)
+        done = run(sys.executable, "-c", PEAK, "bash", root / "run_autograder")
+        assert "Building" not in done.stdout + done.stderr
+        assert sys.platform != "linux" or int(done.stdout) < 400_000  # In KiB, of 768 MB.
+        return json.loads((root / "results" / "results.json").read_bytes())
+
+    wrong = results({"reinas.py": changed("(c, c + k, c - k):", "(c, c + k):")})
+    assert wrong["score"] == 8.8
+    assert [test["score"] for test in wrong["tests"]] == [0.8, 3, 1, 1, 1, 2]
+    assert "diagonal" in wrong["tests"][0]["output"] and "columna 0" in wrong["tests"][0]["output"]
+    flood = (
+        "def pintaTablero(reinas):\n    a = []\n    while True:\n        a.append([0] * 10**6)\n"
+    )
+    assert results({"reinas.py": REFERENCE + flood})["score"] == 9
+    assert results({"reinas.pdf": "%PDF-"})["extra_data"]["status"] == "unreadable"
+
+    shutil.rmtree(root / "source" / "venv")
+    failed = results({"reinas.py": REFERENCE})
+    assert failed["extra_data"]["status"] == "grader-fault" and "score" not in failed

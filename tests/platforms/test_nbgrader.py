@@ -1,0 +1,94 @@
+import csv
+import sys
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+import grader
+from grader.exercise import reference
+from tests.kit import queens, run, write
+
+CONFIG = """\
+c = get_config()
+c.CourseDirectory.course_id = "algoritmos"  # ¡Mío!
+c.CourseDirectory.source_directory = "fuentes"
+"""
+
+
+def other_assignment():
+    marks = {"schema_version": 3, "grade_id": "t", "grade": True, "solution": False, "locked": True}
+    cell = nbformat.v4.new_code_cell("1 + 1", metadata={"nbgrader": {**marks, "points": 3}})
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return nbformat.writes(nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}))
+
+
+def answered(released, edit=lambda source: source):
+    book = nbformat.reads(released, as_version=4)
+    for cell in book.cells:
+        if cell.id in reference.FUNCTIONS:
+            cell.source = edit("cont = 0\n" + reference.source_of(cell.id))
+    return book
+
+
+def test_the_whole_round_with_stock_nbgrader(tmp_path):
+    course = write(
+        tmp_path / "course",
+        {"nbgrader_config.py": CONFIG, "fuentes/otra/a.ipynb": other_assignment()},
+    )
+
+    def nbgrader(*arguments, cwd=course):
+        home = {"HOME": tmp_path, "QUEENS_CACHE": grader.api.sandbox().parent}
+        return run(sys.executable, "-m", "nbgrader", *arguments, cwd=cwd, **home)
+
+    for _twice in range(2):
+        assert queens("nbgrader", course).returncode == 0
+    config = (course / "nbgrader_config.py").read_text("utf-8")
+    assert config.startswith(CONFIG) and config.count("# Begin") == 1
+    assert nbgrader("generate_assignment", "*").returncode == 0
+    released = (course / "release/reinas/reinas.ipynb").read_text("utf-8")
+
+    right = answered(released)
+    wrong = answered(released, lambda source: source.replace("(c, c + k, c - k)", "(c, c + k)"))
+    wrong.cells = [cell for cell in wrong.cells if cell.id != "check-resolver"]
+    cheat = nbformat.reads(released, as_version=4)
+    cheat.cells.insert(0, nbformat.v4.new_code_cell(f"open({str(tmp_path / 'ran')!r}, 'w')"))
+    books = {"ana": right, "beto": wrong, "carla": cheat}
+    write(
+        course / "submitted",
+        {f"{s}/reinas/reinas.ipynb": nbformat.writes(b) for s, b in books.items()},
+    )
+    write(course, {"submitted/ana/otra/a.ipynb": (course / "release/otra/a.ipynb").read_bytes()})
+
+    write(course / "release/reinas", {"mine.ipynb": nbformat.writes(wrong)})
+    said = nbgrader("validate", "mine.ipynb", cwd=course / "release/reinas").stdout
+    assert "disponibles([3, 5]) returns [0, 1, 2, 4, 7]" in said
+    (course / "release/reinas/mine.ipynb").unlink()
+
+    done = nbgrader("autograde", "*")
+    assert done.returncode == 0, done.stderr
+    assert not (tmp_path / "ran").exists()
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "algoritmos") as book:
+        book.find_grade("resolver", "reinas", "reinas", "carla").manual_score = 5
+        book.db.commit()
+    assert nbgrader("generate_feedback", "reinas").returncode == 0
+    assert nbgrader("export").returncode == 0
+
+    with (course / "grades.csv").open(encoding="utf-8") as file:
+        exported = {
+            (r["assignment"], r["student_id"]): float(r["score"]) for r in csv.DictReader(file)
+        }
+    ours = {student.id: student.score for student in grader.grade(course / "submitted").students}
+    assert ours == {"ana": 100, "beto": 88, "carla": 0}
+    assert {s: exported["reinas", s] for s in ours} == pytest.approx(ours | {"carla": 5})
+    assert exported["otra", "ana"] == 2  # Stock nbgrader ran this one.
+
+    assert "Only one diagonal is checked" in (
+        course / "feedback/beto/reinas/reinas.html"
+    ).read_text("utf-8")
+    for folder in ("release/reinas", "feedback/carla"):
+        for path in filter(lambda path: path.is_file(), (course / folder).rglob("*")):
+            assert (
+                b"atacada" not in path.read_bytes()
+                and b"test_every_prefix" not in path.read_bytes()
+            )

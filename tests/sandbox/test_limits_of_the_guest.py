@@ -1,0 +1,179 @@
+"""Each claim in docs/sandbox.md, on files and listeners that the test itself sets up."""
+
+import json
+import os
+import socket
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader import api
+from grader.i18n import ENGLISH
+from grader.reports.plain_text import feedback_text
+from grader.sandbox.instance import Trap
+from grader.sandbox.session import Helpers, Session, pack
+from tests.kit import POINTS, REFERENCE, graded, losses, program
+
+
+def inside(body, argument=None, fuel=500_000_000):
+    """What a function with this body returns, the kind of its crash, or its trap; and its fuel."""
+    session = Session.open(api.sandbox(), [f"def f(x):\n    {body}"], {"f": ["f"]})
+    batch, used = session.call("f", pack([(argument,)]), fuel, 1, Helpers())
+    session.close()
+    if isinstance(batch, Trap):
+        return batch, used
+    return (batch.crashes[0].kind if batch.crashes else batch.values[0]), used
+
+
+def test_it_cannot_read_list_or_write_files(tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("hidden")
+    assert inside("return open(x).read()", str(secret))[0] == "FileNotFoundError"
+    assert inside("import os; return os.listdir(x)", str(tmp_path))[0] == "FileNotFoundError"
+    assert inside("open(x, 'w').write('x')", str(tmp_path / "new"))[0] == "FileNotFoundError"
+    assert list(tmp_path.iterdir()) == [secret]
+
+
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+def test_it_cannot_reach_a_listener(kind):
+    with socket.socket(type=kind) as listener:
+        listener.bind(("127.0.0.1", 0))
+        listener.setblocking(False)
+        stream = kind == socket.SOCK_STREAM
+        if stream:
+            listener.listen()
+        body = f"import socket; s = socket.socket(type=socket.{kind.name}); s.connect(('127.0.0.1', x)); s.send(b'x')"
+        assert inside(body, listener.getsockname()[1])[0] in ("OSError", "PermissionError")
+        with pytest.raises(BlockingIOError):
+            listener.accept() if stream else listener.recv(1)
+
+
+def test_it_cannot_start_a_process(tmp_path):
+    command = f"echo x > {tmp_path / 'made'}"
+    assert inside("import subprocess; subprocess.run(x, shell=True)", command)[0] == "OSError"
+    assert inside("import os; os.fork()")[0] == "AttributeError"
+    assert inside("import os; return os.system(x)", command)[0] == 127
+    assert not list(tmp_path.iterdir())
+
+
+def test_it_sees_no_variable_of_the_environment():
+    assert os.environ["PATH"]
+    assert inside("import os; return os.environ.get('PATH')")[0] is None
+
+
+def test_it_cannot_import_the_reference_or_the_checks():
+    for module in ("solution.reinas", "reinas", "grader.exercise.checks"):
+        assert inside(f"import {module}")[0] == "ModuleNotFoundError"
+
+
+def test_it_cannot_write_to_the_graders_own_output(capfd):
+    inside("import os; os.write(1, b'leak'); os.write(2, b'leak')")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_nothing_lasts_from_one_student_to_the_next():
+    inside("import builtins; builtins.left = 1")
+    assert inside("return left")[0] == "NameError"
+
+
+def test_work_memory_and_depth_are_bounded():
+    loop = "while True:\n        try: pass\n        except: pass"
+    assert inside(loop, fuel=10_000_000)[0] is Trap.FUEL
+    assert inside("return bytearray(10**9)")[0] == "MemoryError"
+    assert inside("return f(x)")[0] == "RecursionError"
+    assert inside("import os; os._exit(0)")[0] is Trap.EXIT
+
+
+def test_it_cannot_wait():
+    assert inside("import time; time.sleep(10**6); return int(time.time())")[0] == 10**6
+    assert inside("import select; select.select([], [], [], 10**6)")[0] is Trap.OTHER
+
+
+def test_a_program_that_uses_chance_and_the_clock_runs_the_same_every_time():
+    body = "import random, time; random.seed(); return [random.randrange(10**9), time.time_ns()]"
+    assert inside(body) == inside(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["a = []; a.append(a); return a", "return [[0] * 3000] * 3000", "return [10**9999]",
+     "import itertools; return itertools.count()", "print('x' * 30_000_000)"],
+    ids=["cyclic", "huge", "huge number", "endless", "flood"],
+)  # fmt: skip
+def test_a_huge_or_cyclic_answer_costs_its_task_and_leaves_a_small_report(body):
+    result = graded(program(f"def disponibles(ocup, n=8):\n    {body}\n"))
+    assert losses(result) == {"disponibles": 20}
+    assert len(repr(result.report)) < 30_000
+
+
+def test_an_expression_nested_too_deeply_is_refused_and_is_no_zero():
+    report = graded(REFERENCE + "\nx = " + "-" * 100_000 + "1").report
+    assert (report.status, report.score) == ("unreadable", None)
+    assert "nested too deeply" in report.reason
+
+
+def test_a_run_with_a_correct_helper_inside_shows_no_free_text():
+    code = """
+def disponibles(ocup, n=8):
+    return []
+def stolen():
+    return repr(disponibles.__code__.co_varnames)
+def resolver(ocup, n=8, pintar=False):
+    print("Solucion 1 1302", stolen(), disponibles(ocup, n))
+    print("Solucion 2 2031")
+def primeraSolucion(ocup, n=8):
+    if disponibles(ocup, n) and n == 4:
+        return [stolen(), type(stolen(), (), {})()]
+    raise type(stolen(), (Exception,), {})(stolen())
+"""
+    result = graded(program(code))
+    assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
+    assert "atacada" not in repr(result.report) + feedback_text(result, ENGLISH)
+
+
+def test_a_forged_reply_earns_no_points_for_answers():
+    forged = json.dumps({"values": [[]], "measures": [99, 9, 0], "score": 100})
+    code = "".join(
+        f"def {t}(*a):\n    import wit_world; wit_world.halt({forged!r})\n" for t in POINTS
+    )
+    assert graded(code).report.score == 0
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=9),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(st.sampled_from(["type", "items", "text", "kind", "0"]), inner)
+    ),
+    max_leaves=8,
+)
+CRASH = st.fixed_dictionaries(
+    {"kind": st.sampled_from(["", "TypeError", "SyntaxError"]), "message": st.text(max_size=5)},
+    optional={"lines": st.lists(st.integers(0, 10**6), max_size=3), "repeats": st.booleans()},
+)
+REPLIES = st.fixed_dictionaries(
+    {"values": st.lists(JSON, min_size=1, max_size=1)},
+    optional={
+        "outputs": st.just({"0": "Solucion 1 1302\n.*.."})
+        | st.fixed_dictionaries({"0": st.text()}),
+        "changed": st.fixed_dictionaries({"0": JSON}),
+        "crashes": st.dictionaries(st.sampled_from(["0", "-1", "7"]), CRASH, max_size=1),
+        "spied": st.fixed_dictionaries({"0": st.lists(JSON, max_size=3)}),
+        "measures": st.lists(st.integers(0, 9), min_size=3, max_size=3),
+    },
+)
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(list(POINTS)), (REPLIES | JSON).map(json.dumps) | st.text())
+def test_whatever_the_guest_replies_the_host_survives(task, reply):
+    result = graded(f"import wit_world\ndef {task}(*a):\n    wit_world.halt({reply!r})\n")
+    assert result.report.status == "graded", result.report.reason
+    assert result.report.tasks[task].score < POINTS[task] / 2
+    assert task in feedback_text(result, ENGLISH)
+
+
+def test_output_past_the_limit_is_over_budget():
+    result = graded(program("def resolver(ocup, n=8, pintar=False):\n    print(' ' * 4_100_000)\n"))
+    assert "printed too much" in feedback_text(result, ENGLISH)

@@ -1,0 +1,158 @@
+"""`make bench`: the kit beside plain pytest and stock nbgrader. ARGS=--scale times large classes."""
+
+import argparse
+import ast
+import contextlib
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+import grader
+from grader import api
+from grader.exercise import reference
+from grader.exercise.queens import EXERCISE
+from grader.grading.pool import usable_cores
+from tools import rivals
+
+PROGRAMS = Path(__file__).parents[1] / "tests" / "programs"
+_QUEENS = [sys.executable, "-m", "grader"]
+
+
+def labelled(work: Path) -> tuple[list[str], list[tuple[str, set[str]]]]:
+    """Right programs, and wrong ones with their task.
+
+    Left out are those that never end, for which the others would only wait out a timeout, and
+    those that print inside a helper, which only the kit's rules forgive.
+    """
+    right, wrong = [], []
+    for task in EXERCISE.tasks:
+        for label in tomllib.loads((PROGRAMS / f"{task}.toml").read_text("utf-8")).values():
+            kept = [
+                (ast.get_source_segment(reference.SOURCE, node) or "").replace("cont", "hechas")
+                for name, node in reference.FUNCTIONS.items()
+                if name not in label["replaces"]
+            ]
+            text = "\n\n\n".join(["hechas = 0", *kept, label["code"]])
+            (work / "one.py").write_text(text, "utf-8")
+            checks = grader.grade(work / "one.py").students[0].checks
+            talks = task == "disponibles" and "print" in label["code"]
+            if talks or any(check.verdict == "over-budget" for check in checks):
+                continue
+            if "loses" in label:
+                wrong.append((text, set(label["loses"])))
+            else:
+                right.append(text)
+    return right, wrong
+
+
+def a_class(
+    size: int, right: list[str], wrong: list[tuple[str, set[str]]]
+) -> tuple[dict[str, str], rivals.Failed]:
+    """A third of it is wrong, and no two files are the same."""
+    chance = random.Random(8)
+    programs, failed = {}, {}
+    for number in range(size):
+        student = f"s{number:04}"
+        text, failed[student] = (
+            chance.choice(wrong) if number % 3 == 0 else (chance.choice(right), set())
+        )
+        programs[student] = f"# {student}\n" + text.replace("hechas", f"hechas{number}")
+    return programs, failed
+
+
+def with_the_kit(programs: dict[str, str], work: Path, cores: int) -> tuple[float, rivals.Failed]:
+    (work / "class").mkdir(parents=True)
+    for student, text in programs.items():
+        (work / "class" / f"{student}.py").write_text(text, "utf-8")
+    command = [
+        *_QUEENS,
+        "grade",
+        str(work / "class"),
+        "--out",
+        str(work / "out"),
+        "--jobs",
+        str(cores),
+    ]
+    start, peaks = time.perf_counter(), dict[int, int]()
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while True:
+        try:
+            process.wait(0.5)
+            break
+        except psutil.TimeoutExpired:
+            with contextlib.suppress(psutil.Error):
+                for each in (process, *process.children()):
+                    peaks[each.pid] = max(peaks.get(each.pid, 0), each.memory_info().rss >> 20)
+    seconds = time.perf_counter() - start
+    main = peaks.pop(process.pid)
+    print(f"  resident, sampled: main {main} MB, largest worker {max(peaks.values())} MB")
+    students = json.loads((work / "out" / "results.json").read_bytes())["students"]
+    return seconds, {
+        s["id"]: {task for task, t in s["tasks"].items() if t["score"] < t["max_score"]}
+        for s in students
+    }
+
+
+def median_seconds(job: Callable[[], object]) -> float:
+    return statistics.median(timeit.repeat(job, number=1, repeat=9))
+
+
+def one_student(work: Path) -> None:
+    looping = work / "looping.py"
+    looping.write_text(
+        "".join(f"def {t}(*a):\n    while True: pass\n" for t in EXERCISE.tasks), "utf-8"
+    )
+    command = [*_QUEENS, "check", str(reference.PATH)]
+    cold = median_seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+    right, loops = (median_seconds(partial(grader.grade, p)) for p in (reference.PATH, looping))
+    print(f"queens check on the reference: {cold:.2f} s")
+    print(
+        f"In a warm process: right {right * 1000:.0f} ms, looping in every task {loops / right:.1f} times that"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--scale", action="store_true", help="500 and 5,000 students, the kit alone"
+    )
+    parser.add_argument("--skip-nbgrader", action="store_true", help="it takes minutes")
+    flags, cores, verified = parser.parse_args(), usable_cores(), True
+    graders = {"kit": with_the_kit, "pytest": rivals.with_pytest, "nbgrader": rivals.with_nbgrader}
+    runs = [(name, 200) for name in graders if not (flags.skip_nbgrader and name == "nbgrader")]
+    api.sandbox(print)
+    with tempfile.TemporaryDirectory() as scratch:
+        one_student(Path(scratch))
+        right, wrong = labelled(Path(scratch))
+        print(f"{cores} cores; drawing on {len(right)} right and {len(wrong)} wrong programs")
+        first = 0.0
+        for name, size in [("kit", 500), ("kit", 5000)] if flags.scale else runs:
+            programs, expected = a_class(size, right, wrong)
+            seconds, failed = graders[name](programs, Path(scratch, f"{name}{size}"), cores)
+            # The others also charge the callers of a wrong helper.
+            agree = sum(
+                failed[s] == tasks if name == "kit" or not tasks else tasks <= failed[s]
+                for s, tasks in expected.items()
+            )
+            verified &= agree == size or name != "kit"
+            first = first or seconds / size
+            print(
+                f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
+                f"{seconds / size / first:.2f} times the first; {agree} graded as labelled"
+            )
+    return int(not verified)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,125 @@
+"""Grade a class with what an instructor would use instead: plain pytest, or stock nbgrader.
+
+Both run the students' code unsandboxed, so they are for the benchmark's own programs only.
+Each returns its wall time and, for each student, the tasks that failed.
+"""
+
+import json
+import os
+import pickle
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from grader.exercise import calls
+from grader.exercise.queens import EXERCISE
+from grader.grading.cases import Case
+
+Failed = dict[str, set[str]]
+
+_TESTS = """\
+import pytest, baseline, reinas
+
+@pytest.mark.parametrize("task", list(baseline.CASES))
+def test(task):
+    baseline.check(task, vars(reinas))
+"""
+
+
+def _add_checks(folder: Path) -> None:
+    tasks = (calls.Available, calls.Solve, calls.Draw, calls.First, calls.Conflict, calls.Stack)
+    groups = [group for task in tasks for name, group in vars(task).items() if name.isupper()]
+    made = dict.fromkeys(c for g in groups for c in ([g] if isinstance(g, Case) else g))
+    cases: dict[str, list[object]] = {task: [] for task in EXERCISE.tasks}
+    for call in made:
+        tries = (
+            json.loads(json.dumps(calls.slides_tries(*call.args)))
+            if call in calls.Stack.TRACED
+            else []
+        )
+        cases[call.task].append((call.args, call.value, call.output, tries))
+    folder.mkdir(parents=True)
+    (folder / "cases.pickle").write_bytes(pickle.dumps(cases))
+    shutil.copy(Path(__file__).with_name("baseline.py"), folder)
+
+
+def _python(*arguments: str, cwd: Path, **variables: str) -> str:
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+    command = [sys.executable, "-m", *arguments]
+    done = subprocess.run(
+        command, cwd=cwd, env=inherited | variables, capture_output=True, check=False
+    )
+    return done.stdout.decode(errors="replace")
+
+
+def with_pytest(programs: dict[str, str], work: Path, cores: int) -> tuple[float, Failed]:
+    _add_checks(work / "checks")
+    (work / "checks" / "test_all.py").write_text(_TESTS, "utf-8")
+    for student, text in programs.items():
+        (work / student).mkdir()
+        (work / student / "reinas.py").write_text(text, "utf-8")
+
+    def grade(student: str) -> set[str]:
+        # Only the plugin that it needs is loaded: the others here would slow it down unfairly.
+        flags = ["-q", "-rp", "--tb=short", "--timeout=10", "-p", "pytest_timeout"]
+        flags += ["--disable-plugin-autoload", "-pno:cacheprovider"]
+        said = _python("pytest", *flags, cwd=work / "checks", PYTHONPATH=str(work / student))
+        return EXERCISE.tasks.keys() - set(re.findall(r"PASSED .*\[(\w+)\]", said))
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(cores) as threads:
+        failed = dict(zip(programs, threads.map(grade, programs), strict=True))
+    return time.perf_counter() - start, failed
+
+
+def with_nbgrader(programs: dict[str, str], work: Path, cores: int) -> tuple[float, Failed]:
+    """nbgrader uses one core, so the class is split over as many courses as there are cores."""
+    courses = [work / f"course{number}" for number in range(cores)]
+    for number, course in enumerate(courses):
+        _add_checks(course / "source" / "a")
+        (course / "source/a/a.ipynb").write_text(_notebook(""), "utf-8")
+        _python("nbgrader", "generate_assignment", "a", cwd=course)
+        for student in list(programs)[number::cores]:
+            folder = course / "submitted" / student / "a"
+            folder.mkdir(parents=True)
+            (folder / "a.ipynb").write_text(_notebook(programs[student]), "utf-8")
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(cores) as threads:
+        list(threads.map(lambda course: _python("nbgrader", "autograde", "a", cwd=course), courses))
+    seconds = time.perf_counter() - start
+
+    failed: Failed = {student: set(EXERCISE.tasks) for student in programs}
+    for course in courses:
+        with closing(sqlite3.connect(course / "gradebook.db")) as book:
+            for student, task in book.execute(
+                "select a.student_id, c.name from grade g join base_cell c on c.id = g.cell_id "
+                "join submitted_notebook n on n.id = g.notebook_id "
+                "join submitted_assignment a on a.id = n.assignment_id where g.auto_score > 0"
+            ):
+                failed[student].discard(task)
+    return seconds, failed
+
+
+def _notebook(code: str) -> str:
+    def cell(source: str, metadata: dict[str, object]) -> dict[str, object]:
+        unrun: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
+        return unrun | {"source": source, "metadata": metadata}
+
+    marks = {"schema_version": 3, "grade": True, "solution": False, "locked": True, "points": 1}
+    tests = [
+        cell(
+            f"import baseline\nbaseline.check({t!r}, globals())",
+            {"nbgrader": marks | {"grade_id": t}},
+        )
+        for t in EXERCISE.tasks
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    book = {"cells": [cell(code, {}), *tests], "metadata": {"kernelspec": kernel}}
+    return json.dumps(book | {"nbformat": 4, "nbformat_minor": 4})
