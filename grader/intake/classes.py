@@ -1,4 +1,4 @@
-"""Open a class: recognise its layout, and say who handed in which files."""
+"""Open a class, and say who handed in which files."""
 
 import os
 import re
@@ -13,14 +13,13 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.i18n import ENGLISH
 from grader.intake import limits, platforms
+from grader.intake.archives import Allowance, in_archive, is_archive
 from grader.intake.choosing import Wanted, submission
-from grader.intake.files import GIT, File, Unreadable, in_archive, in_folder, is_archive, on_disk
-from grader.intake.platforms import PLATFORMS, Claim, Platform
+from grader.intake.files import GIT, File, Unreadable, in_folder, on_disk, stem
+from grader.intake.layouts import NOT_A_STUDENT, Layout, recognise
+from grader.intake.platforms import Claim, Platform
 from grader.results import Identity, Submission
 from grader.text import decode, one_line
-
-_DEEPEST_WRAPPER = 5
-_NOT_A_STUDENT = re.compile(r"(?i)readme(\.\w+)?|report\.txt|course\.toml|\.git")
 
 
 @dataclass
@@ -61,8 +60,8 @@ def open_class(path: Path, wanted: Wanted, skip: Iterable[Path] = ()) -> Iterato
     """The files can be read for as long as the block lasts. `skip` is ours, not a student's."""
     with ExitStack() as open_:
         with _reading(path):
-            files, root = _listed(path.resolve(), open_, _resolved(skip))
-        found = _recognised(files, root, wanted)
+            layout = _layout(path.resolve(), open_, _resolved(skip), wanted.stem)
+        found = _sorted_out(layout, wanted.stem)
         if not found.hand_ins:
             raise InputError(f"{path} holds no submissions")
         yield found
@@ -84,102 +83,61 @@ def _reading(path: Path) -> Iterator[None]:
 
 def _listed(path: Path, open_: ExitStack, skip: frozenset[Path]) -> tuple[list[File], str]:
     if path.is_dir():
-        if (path / "nbgrader_config.py").is_file() and (path / "submitted").is_dir():
-            path /= "submitted"
-        files = in_folder(path, skip)
-        if len(files) != 1 or not is_archive(files[0].name) or not files[0].size:
-            return files, path.name
-        # A folder with one archive: a download that was not unpacked, or a class of one.
-        with suppress(Unreadable):
-            inside, root = _listed(path / files[0].name, open_, skip)
-            if any(_claims_most(platform, inside, "") for platform in PLATFORMS.values()):
-                return inside, root
-        return files, path.name
-    stream = open_.enter_context(path.open("rb"))
+        return in_folder(path, skip), path.name
     if is_archive(path.name):
-        return in_archive(stream, open_, limits.CLASS_FILES, limits.CLASS_TAR_BYTES), path.stem
+        allowance = Allowance(limits.CLASS_FILES, limits.CLASS_TAR_BYTES)
+        return in_archive(open_.enter_context(path.open("rb")), open_, allowance), stem(path.name)
+    path.stat()
     if not re.search(r"(?i)\.(py|ipynb)$", path.name):
         raise InputError(f"{path} is not a folder, a zip or tar archive, a script or a notebook")
     return [on_disk(path)], ""
 
 
-def _claims_most(platform: Platform, files: list[File], assignment: str) -> bool:
-    """The layout is decided for the whole class, since one file's name may fit by chance."""
-    tops = {file.parts[0] for file in files if not _NOT_A_STUDENT.fullmatch(file.parts[0])}
-    claimed = {file.parts[0] for file in files if platform(file, assignment)}
-    if platform is platforms.nbgrader:  # Students who only handed in other assignments are many.
-        stamped = any(file.parts[1:] == (assignment, "timestamp.txt") for file in files)
-        loose = any(file.read and len(file.parts) < 3 for file in files)
-        return bool(claimed) and (stamped or not loose) and (stamped or claimed == tops)
-    return 2 * len(claimed) >= len(tops) > 0 if platform is platforms.canvas else bool(claimed)
+def _layout(path: Path, open_: ExitStack, skip: frozenset[Path], assignment: str) -> Layout:
+    files, root = _listed(path, open_, skip)
+    if len(files) == 1 and is_archive(files[0].name) and files[0].size and path.is_dir():
+        # A folder with one archive: a download that was not unpacked, or a class of one.
+        archive = next(p for p in path.iterdir() if on_disk(p).parts == files[0].parts)
+        with suppress(Unreadable):
+            inside = recognise(*_listed(archive, open_, skip), assignment)
+            if inside.platform not in (platforms.plain, platforms.nbgrader):
+                return inside
+    return recognise(files, root, assignment)
 
 
-def _recognised(files: list[File], root: str, wanted: Wanted) -> Class:
-    for _ in range(_DEEPEST_WRAPPER):
-        for layout, platform in PLATFORMS.items():
-            in_submitted = platform is platforms.nbgrader and root == "submitted"
-            if in_submitted or _claims_most(platform, files, wanted.stem):
-                return _sorted_out(layout, platform, files, wanted.stem)
-        if (wrapper := _wrapper(files, wanted)) is None:
-            break
-        root = wrapper
-        files = [f.at(f.parts[1:]) for f in files if f.parts[0] == wrapper and f.parts[1:]]
-    cloned = any(file.parts[1:] == (GIT,) for file in files)
-    found = _sorted_out(
-        "cloned repositories" if cloned else "a plain folder", platforms.plain, files, wanted.stem
-    )
-    prefix = root.removesuffix("submissions")  # As `gh classroom clone` names its folders.
-    if prefix.endswith("-") and all(h.student.id.startswith(prefix) for h in found.hand_ins):
-        for hand_in in found.hand_ins:
-            login = hand_in.student.id.removeprefix(prefix) or prefix
-            hand_in.student = _identity(login, login)
-    return found
-
-
-def _wrapper(files: list[File], wanted: Wanted) -> str | None:
-    """The one folder round a class that was zipped again. One student's folder is no wrapper."""
-    tops = {file.parts[0] for file in files if not _NOT_A_STUDENT.fullmatch(file.parts[0])}
-    inside = [file for file in files if file.parts[1:]]
-    if len(tops) != 1 or not inside:
-        return None
-    own = any(
-        len(f.parts) == 2 and (f.name == GIT or (f.read and wanted.names(f.name))) for f in inside
-    )
-    alone = sum(file.read is not None for file in inside) <= 1
-    is_download = any(
-        platform(file.at(file.parts[1:]), wanted.stem)
-        for platform in PLATFORMS.values()
-        for file in inside[:50]
-    )
-    return tops.pop() if is_download or not (own or alone) else None
-
-
-def _sorted_out(layout: str, platform: Platform, files: list[File], assignment: str) -> Class:
+def _sorted_out(layout: Layout, assignment: str) -> Class:
+    platform = layout.platform
     claims: dict[tuple[str, str], list[tuple[Claim, File]]] = {}
     strays, ignored = set(), set()
-    tops = {file.parts[0] for file in files if platform(file, assignment)}
-    for file in files:
-        claim = platform(file, assignment)
-        if _NOT_A_STUDENT.fullmatch(file.parts[0]):
-            ignored.add(file.parts[0])
+    claimed = [(platform(file, assignment), file) for file in layout.files]
+    tops = {file.parts[0] for claim, file in claimed if claim}
+    loose = {file.parts[0] for file in layout.files if file.read and len(file.parts) < 3}
+    for claim, file in claimed:
+        top = file.parts[0]
+        only_other_work = platform is platforms.nbgrader and top not in tops and top not in loose
+        if NOT_A_STUDENT.fullmatch(top) or only_other_work:
+            ignored.add(top)
             continue
-        if claim is None and (file.parts[0] in tops or platform is platforms.nbgrader):
+        if claim is None and top in tops:
             continue  # The student's folder itself, or another assignment's work.
         if claim is None:
             claim = platforms.plain(file, assignment)
             strays.add(claim.id)
         claims.setdefault((claim.id, claim.name), []).append((claim, file))
 
-    hand_ins = [_hand_in(found) for found in claims.values()]
+    hand_ins = [_hand_in(claims[student]) for student in sorted(claims)]
     for hand_in in hand_ins:
         if hand_in.student.id in strays:
-            hand_in.attention += (f"Its name does not follow the pattern of {layout}.",)
+            hand_in.attention += (f"Its name does not follow the pattern of {layout.title}.",)
     if platform is platforms.blackboard:
-        _drop_titles(
-            [h for h in hand_ins if not h.student.name], [who for who, name in claims if not name]
-        )
+        titled = [who for who, name in claims if not name]
+        shared = os.path.commonprefix(titled)  # The assignment's title, where no receipt says more.
+        _drop_prefix([h for h in hand_ins if not h.student.name], shared[: shared.rfind("_") + 1])
+    elif platform is platforms.plain and layout.root.endswith("-submissions"):
+        # As `gh classroom clone` names its folders.
+        _drop_prefix(hand_ins, layout.root.removesuffix("submissions"))
     _make_ids_unique(hand_ins)
-    return Class(layout, hand_ins, platform, sorted(ignored - {GIT}))
+    return Class(layout.title, hand_ins, platform, sorted(ignored - {GIT}))
 
 
 def _hand_in(claims: list[tuple[Claim, File]]) -> HandIn:
@@ -203,20 +161,20 @@ def _identity(id_: str, name: str) -> Identity:
     return Identity(one_line(id_, 250), one_line(name, 250))
 
 
-def _drop_titles(without_receipt: list[HandIn], titled: list[str]) -> None:
-    """The title is what every name begins with."""
-    shared = os.path.commonprefix(titled)
-    title = shared[: shared.rfind("_") + 1]
-    for hand_in in without_receipt:
-        username = hand_in.student.id.removeprefix(title)
-        hand_in.student = replace(hand_in.student, id=username, name=username)
+def _drop_prefix(hand_ins: list[HandIn], prefix: str) -> None:
+    for hand_in in hand_ins:
+        login = hand_in.student.id.removeprefix(prefix) or prefix
+        hand_in.student = replace(hand_in.student, id=login, name=login)
 
 
 def _make_ids_unique(hand_ins: list[HandIn]) -> None:
     """Two names under one id are two students, until a person says otherwise."""
     counts = Counter(hand_in.student.id for hand_in in hand_ins)
-    for number, hand_in in enumerate(hand_ins, 1):
+    numbers: Counter[str] = Counter()
+    for hand_in in hand_ins:
         shared = hand_in.student.id
         if counts[shared] > 1:
-            hand_in.student = replace(hand_in.student, id=f"{shared} ({number})")
+            while hand_in.student.id in counts:
+                numbers[shared] += 1
+                hand_in.student = replace(hand_in.student, id=f"{shared} ({numbers[shared]})")
             hand_in.attention += (f"Another submission has the id {shared} too.",)

@@ -4,10 +4,14 @@ MB = 1_000_000
 
 CODE_CHARACTERS = 300_000
 FILE_BYTES = 50 * MB
+ONLINE_TEXT_BYTES = 1 * MB
+NOTEBOOK_OBJECTS = 1_000_000  # Cells, outputs and all else that JSON puts in braces.
 STUDENT_BYTES = 200 * MB  # All that is read or unpacked for one student.
-STUDENT_FILES = 50_000
+STUDENT_FILES = 50_000  # Entries in all of one student's archives.
+OPENED_FILES = 200  # Files of one student that are searched for code.
 PROGRAMS = 8  # Files of one student that are graded.
 NESTED_ARCHIVES = 3
 CLASS_FILES = 500_000
 CLASS_TAR_BYTES = 2_000 * MB  # A zip is read one student at a time, and needs no such limit.
 ROSTER_BYTES = 20 * MB
+ROSTER_ROWS = 100_000

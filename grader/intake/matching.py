@@ -1,9 +1,11 @@
 """Pair each row of a roster with a submission. A doubtful pair is reported, never guessed."""
 
-from collections import defaultdict
+import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,7 +16,8 @@ from grader.intake.roster import Roster, Row
 from grader.results import Identity
 from grader.text import folded, one_line
 
-T = TypeVar("T")
+_NOT_IN_MOODLE_NAMES = re.compile(r"""[&<>"`|':\\/_\s]""")
+_ANONYMOUS = {"participant", "participante"}
 
 
 @dataclass(frozen=True)
@@ -24,79 +27,132 @@ class Matched:
     rows: dict[str, Row]  # By the student's id in the results.
 
 
-def match(found: Class, roster: Roster) -> Matched:
-    by_id = _index(roster.rows, lambda row: row.id)
-    by_key = _index(roster.rows, lambda row: _key(row.id))
-    by_name = _index(roster.rows, lambda row: _key(row.name))
-    by_group = _index(roster.rows, lambda row: folded(row.group).replace(" ", ""))
-    # Numbers from another platform mean other people, and there only names can be trusted.
-    own = {"moodle": platforms.moodle, "canvas": platforms.canvas}.get(roster.kind)
-    ids_agree = own is None or found.platform in (own, platforms.plain)
+class _Wish(NamedTuple):
+    """The rows that one submission would fill."""
 
-    wishes: list[tuple[HandIn, list[Row], str | None]] = []
-    for hand_in in found.hand_ins:
-        student = hand_in.student
-        if members := by_group.get(folded(student.name).replace(" ", "")):
-            wishes.append((hand_in, members, student.name))
-            continue
-        rows = (by_id.get(student.id) or by_key.get(_key(student.id), [])) if ids_agree else []
-        if rows and found.platform is platforms.moodle and _another_person(student, rows[0]):
-            rows = []
-        elif not (rows or found.platform is own):
-            rows = by_name.get(_key(student.name)) or by_key.get(_key(student.name), [])
-        wishes.append((hand_in, rows if len(rows) == 1 else [], None))
-    if not any(rows for _hand_in, rows, _group in wishes):
+    rows: list[Row]
+    group: str | None = None
+    doubts: tuple[str, ...] = ()
+
+
+def match(found: Class, roster: Roster) -> Matched:
+    finder = _Finder(found.platform, roster)
+    wishes = [(hand_in, finder.wish(hand_in.student)) for hand_in in found.hand_ins]
+    wanted = Counter(row.id for _hand_in, wish in wishes for row in wish.rows)
+    if not wanted:
         raise InputError(
             f"no submission has a row in {roster.sheet.name}. Is it this assignment's sheet?"
         )
-    return _settled(wishes, roster)
-
-
-def _settled(wishes: list[tuple[HandIn, list[Row], str | None]], roster: Roster) -> Matched:
-    wanted = _index((row for _h, rows, _g in wishes for row in rows), lambda row: row.id)
-    paired: list[HandIn] = []
-    unpaired: list[HandIn] = []
-    placed: dict[str, Row] = {}
-    for hand_in, rows, group in wishes:
-        free = [row for row in rows if len(wanted[row.id]) == 1]
+    on_roster = {one_line(row.id) for row in roster.rows}
+    absent = [row for row in roster.rows if row.id not in wanted]
+    placed = {one_line(row.id): row for row in absent}
+    hand_ins = []
+    for hand_in, wish in wishes:
+        student = hand_in.student
+        free = [row for row in wish.rows if wanted[row.id] == 1]
         for row in free:
-            own_id = one_line(row.id) if group else hand_in.student.id
-            name = one_line(row.name) or hand_in.student.name
-            student = replace(hand_in.student, id=own_id, name=name, group=group)
-            paired.append(HandIn(student, hand_in.files, hand_in.attention))
-            placed[own_id] = row
-        if len(free) < len(rows) or not rows:
-            why = "shares its row with another submission" if rows else "has no row of its own"
+            # An id that the roster gives to someone else must never stand for this student.
+            id_ = one_line(row.id) if wish.group or student.id in on_roster else student.id
+            placed[id_] = row
+            hand_ins.append(_on_row(hand_in, id_, row, wish))
+        if len(free) < len(wish.rows) or not wish.rows:
+            why = "shares its row with another submission" if wish.rows else "has no row of its own"
             note = f"It {why} in {roster.sheet.name}, so its grade is not in the upload."
-            unpaired.append(HandIn(hand_in.student, hand_in.files, (*hand_in.attention, note)))
-    missing = [
-        Identity(one_line(row.id), one_line(row.name or row.id))
-        for row in roster.rows
-        if row.id not in wanted
-    ]
-    taken = placed.keys() | {student.id for student in missing}
-    for hand_in in unpaired:
-        if hand_in.student.id in taken:
-            hand_in.student = replace(hand_in.student, id=f"{hand_in.student.id} (no row)")
-    placed |= {one_line(row.id): row for row in roster.rows if row.id not in wanted}
-    return Matched(paired + unpaired, missing, placed)
+            if student.id in on_roster:
+                student = replace(student, id=f"{student.id} (no row)")
+            hand_ins.append(HandIn(student, hand_in.files, (*hand_in.attention, note)))
+    missing = [Identity(one_line(row.id), one_line(row.name or row.id)) for row in absent]
+    return Matched(hand_ins, missing, placed)
 
 
-def _index(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+def _on_row(hand_in: HandIn, id_: str, row: Row, wish: _Wish) -> HandIn:
+    own = hand_in.student
+    name = one_line(row.name) or (id_ if wish.group else own.name)
+    when = own.submitted_at or one_line(row.submitted_at) or None
+    draft = ("The sheet says that it is a draft, which was never submitted.",) * row.is_draft
+    student = Identity(id_, name, own.late or row.late, when, wish.group)
+    return HandIn(student, hand_in.files, (*hand_in.attention, *wish.doubts, *draft))
+
+
+class _Finder:
+    def __init__(self, platform: platforms.Platform, roster: Roster) -> None:
+        own = {"moodle": platforms.moodle, "canvas": platforms.canvas}.get(roster.kind)
+        self._platform, self._is_own, self._is_plain = platform, platform is own, own is None
+        self._by_id = _index(roster.rows, lambda row: [row.id])
+        self._by_loose_id = _index(roster.rows, lambda row: map(_loose, (row.id, *row.aliases)))
+        self._by_name = _index(roster.rows, lambda row: [folded(row.name or row.id)])
+        self._by_turned_name = _index(roster.rows, lambda row: _turns(row.name or row.id))
+        self._by_group = _index(roster.rows, lambda row: [_group_key(row.group)])
+
+    def wish(self, student: Identity) -> _Wish:
+        alone = self._alone(student)
+        members = self._by_group.get(_group_key(student.name), [])
+        if members and alone.rows and not self._is_own:
+            doubt = f"{student.name} is also a group's name. It was taken for one student's work."
+            return alone._replace(doubts=(*alone.doubts, doubt))
+        if members:
+            is_one_group = len({row.group.casefold() for row in members}) == 1
+            return _Wish(members if is_one_group else [], student.name)
+        return alone
+
+    def _alone(self, student: Identity) -> _Wish:
+        by_hand = student.id == student.name  # A person named the file, and not a platform.
+        if self._platform is platforms.canvas and student.name == "anon":
+            return _Wish([])  # Canvas's anonymous ids are in no sheet.
+        # Numbers from another platform mean other people, and there only names can be trusted.
+        if by_hand or self._is_own or self._is_plain:
+            rows = self._by_id.get(student.id) or self._by_loose_id.get(_loose(student.id), [])
+            if len(rows) == 1 and (
+                wish := _Wish(rows) if by_hand else self._if_same(student, *rows)
+            ):
+                return wish
+        if self._is_own and not by_hand:
+            return _Wish([])
+        name = folded(student.name)
+        rows = self._by_name.get(name) or self._by_turned_name.get(name.replace(" ", ""), [])
+        return _Wish(rows if len(rows) == 1 else [])
+
+    def _if_same(self, student: Identity, row: Row) -> _Wish | None:
+        """Equal numbers are not enough: a group's can equal a person's."""
+        mine, theirs = (folded(name.replace("'", "")).split() for name in (student.name, row.name))
+        if self._is_own and _ANONYMOUS.intersection(mine):
+            return _Wish([row])
+        if not theirs:
+            return None if self._is_own and row.group else _Wish([row])
+        if (
+            set(mine) <= set(theirs)
+            or set(theirs) <= set(mine)
+            or "".join(mine) in _turns(row.name)
+        ):
+            return _Wish([row])
+        doubt = f"It was handed in as {student.name}, and only its id ties it to this row."
+        if self._is_own and self._platform is platforms.canvas:
+            return _Wish([row], None, (f"{doubt} If it is a group's, the others have no grade.",))
+        return _Wish([row], None, (doubt,)) if self._is_own and set(mine) & set(theirs) else None
+
+
+def _index(rows: Iterable[Row], keys: Callable[[Row], Iterable[str]]) -> dict[str, list[Row]]:
     found = defaultdict(list)
-    for item in items:
-        if key(item):
-            found[key(item)].append(item)
+    for row in rows:
+        for key in set(keys(row)) - {""}:
+            found[key].append(row)
     return dict(found)
 
 
-def _key(text: str) -> str:
-    """The same for "Ejemplo, Ana" and "ana_ejemplo", and for 007 once Excel has made it 7."""
-    return " ".join(sorted(word.lstrip("0") or "0" for word in folded(text).split()))
+def _loose(id_: str) -> str:
+    """The same for 007, 7 and 7.0, since a spreadsheet takes an id for a number."""
+    words = folded(re.sub(r"^(\d+)[.,]0+$", r"\1", id_)).split()
+    return " ".join(word.lstrip("0") or "0" for word in words)
 
 
-def _another_person(student: Identity, row: Row) -> bool:
-    """A group's number can equal a participant's. Moodle drops apostrophes from names."""
-    mine, theirs = (set(folded(name.replace("'", "")).split()) for name in (student.name, row.name))
-    anonymous = bool(mine & {"participant", "participante"})
-    return bool(mine and theirs) and not anonymous and not mine & theirs
+def _turns(name: str) -> list[str]:
+    """Surnames may come first, but keep their order: Ruiz Vega and Vega Ruiz are two families."""
+    words = folded(name[:200].replace("'", "")).split()
+    if any(word.isdigit() for word in words):
+        return []
+    return ["".join(words[at:] + words[:at]) for at in range(len(words))]
+
+
+def _group_key(name: str) -> str:
+    """Only what Moodle drops from a name is ignored, so that groups 1.1 and 11 stay apart."""
+    return _NOT_IN_MOODLE_NAMES.sub("", unicodedata.normalize("NFC", name)).casefold()

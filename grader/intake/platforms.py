@@ -26,12 +26,12 @@ _MOODLE = re.compile(
 _TIME = r"\d{4}(?:-\d\d){5}"
 _VPL_STUDENT = re.compile(r"(?P<name>.*?) (?P<id>\d+)(?: \S*)?")
 _BLACKBOARD = re.compile(
-    rf"(?P<title>.+)_(?P<id>[^_]+)_[^\W\d_]+_(?P<time>{_TIME})(?:\.txt|_(?P<file>.+))"
+    rf"(?P<title>.+?)_(?P<id>[^_]+)_[^\W\d_]+_(?P<time>{_TIME})(?:\.txt|_(?P<file>.+))"
 )
-_CANVAS_END = r"_(?:\d+_(?P<file>.+)|(?P<kind>text|link)\.html)"
+_CANVAS_END = r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<kind>text|link)\.html)"
 _CANVAS = (
     re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)" + _CANVAS_END),
-    re.compile(r"(?P<name>\w*?)(?P<late>_(?i:late))?_(?P<id>\d+)" + _CANVAS_END),
+    re.compile(r"(?P<name>[\w-]*?)(?P<late>_(?i:late))?_(?P<id>\d+)" + _CANVAS_END),
 )
 
 
@@ -67,10 +67,21 @@ def _receipt(text: str) -> dict[str, str]:
 
 
 def canvas(file: File, _assignment: str) -> Claim | None:
-    if found := next(filter(None, (pattern.fullmatch(file.parts[0]) for pattern in _CANVAS)), None):
+    if found := _canvas_name(file.parts[0]):
         name = found["file"] or (ONLINE_TEXT if found["kind"] == "text" else "link.html")
         return Claim(found["id"], found["name"], (name, *file.parts[1:]), late=bool(found["late"]))
     return None
+
+
+def _canvas_name(name: str) -> re.Match[str] | None:
+    return _CANVAS[0].fullmatch(name) or _CANVAS[1].fullmatch(name)
+
+
+def numbered_like_canvas(names: set[str]) -> bool:
+    """Canvas numbers each upload, so task_1_2_ana.py and task_1_2_beto.py are not its names."""
+    uploads = [found for found in map(_canvas_name, names) if found and found["upload"]]
+    files = {(found["id"], found["upload"], stem(found["file"])) for found in uploads}
+    return len(files) == len({file[:2] for file in files})
 
 
 def nbgrader(file: File, assignment: str) -> Claim | None:
@@ -93,7 +104,7 @@ def _iso(time: str) -> str:
         return time
 
 
-# Canvas's pattern is loose, so it is tried after the others.
+# Of two that fit as many names, the first is taken. Canvas's pattern is the loosest.
 PLATFORMS: dict[str, Platform] = {
     "a Moodle download": moodle,
     "a Moodle VPL download": vpl,

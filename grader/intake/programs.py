@@ -4,22 +4,24 @@ import re
 from html.parser import HTMLParser
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from grader.i18n import _
 from grader.intake import limits
-from grader.intake.files import Unreadable
+from grader.intake.files import Unreadable, too_large
 from grader.results import Cell
 from grader.text import decode
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
+_SOURCE = msgspec.json.Decoder(str | list[str] | None)
+_MARKUP = 10  # How many times longer JSON may make the code.
 
 
 class _NotebookCell(Struct):
     cell_type: str = ""
-    source: str | list[str] | None = None
-    input: str | list[str] | None = None  # Version 3.
+    source: Raw = Raw()
+    input: Raw = Raw()  # Version 3.
 
 
 class _Notebook(Struct):
@@ -41,11 +43,7 @@ def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
     else:
         cells = [Cell(decoded.text.rstrip("\0"))]
     if sum(len(cell.text) + 1 for cell in cells) > limits.CODE_CHARACTERS:
-        reason = _(
-            "It has over {count} characters of code. A file with only the functions is needed.",
-            count=limits.CODE_CHARACTERS,
-        )
-        raise Unreadable(reason)
+        raise _too_much_code()
     return tuple(Cell(re.sub(r"\r+\n?", _line_ends, cell.text), cell.number) for cell in cells)
 
 
@@ -57,20 +55,29 @@ def not_a_program() -> Unreadable:
     return Unreadable(_("It is not a Python script or notebook. The .py or .ipynb file is needed."))
 
 
+def _too_much_code() -> Unreadable:
+    reason = _(
+        "It has over {count} characters of code. A file with only the functions is needed.",
+        count=limits.CODE_CHARACTERS,
+    )
+    return Unreadable(reason)
+
+
 def _code_cells(text: str) -> list[Cell]:
+    if text.count("{") > limits.NOTEBOOK_OBJECTS:
+        raise Unreadable(_("It is too large a notebook. A copy without its outputs is needed."))
     try:
         notebook = msgspec.json.decode(text, type=_Notebook)
+        if notebook.cells is None and notebook.worksheets is None:
+            raise not_a_program()
+        cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
+        code = {n: c.source or c.input for n, c in enumerate(cells, 1) if c.cell_type == "code"}
+        if sum(map(len, code.values())) > _MARKUP * limits.CODE_CHARACTERS:
+            raise _too_much_code()
+        return [Cell("".join(_SOURCE.decode(raw or b"null") or ""), n) for n, raw in code.items()]
     except (msgspec.MsgspecError, RecursionError) as error:
         reason = _("It is a damaged notebook. A new copy, saved from Jupyter, is needed.")
         raise Unreadable(reason) from error
-    if notebook.cells is None and notebook.worksheets is None:
-        raise not_a_program()
-    cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
-    return [
-        Cell("".join(cell.source or cell.input or ""), number)
-        for number, cell in enumerate(cells, 1)
-        if cell.cell_type == "code"
-    ]
 
 
 class _Typed(HTMLParser):
@@ -83,11 +90,13 @@ class _Typed(HTMLParser):
 
     @classmethod
     def text_of(cls, page: str) -> str:
-        if len(page) > 10 * limits.CODE_CHARACTERS:
-            raise not_a_program()
+        if len(page) > limits.ONLINE_TEXT_BYTES:
+            raise too_large(limits.ONLINE_TEXT_BYTES)
         parser = cls()
-        parser.feed(page)
-        parser.close()
+        try:
+            parser.feed(page + "\n")  # No close(): it takes quadratic time on unfinished tags.
+        except (AssertionError, ValueError) as error:  # How the parser gives up.
+            raise not_a_program() from error
         return "".join(parser._pieces).replace("\xa0", " ").strip("\n")
 
     def handle_starttag(self, tag: str, _attrs: object) -> None:

@@ -19,15 +19,25 @@ _GRADE = ("grade", "calificacion", "nota", "avaliacao", "avaliar", "score")
 _GRADED_AT = r"(last modified|ultima \w+) \w+"
 _COMMENT = ("feedback comments", "comentarios de retroalimentacion", "comentarios de feedback")
 _PLAIN_COMMENT = (*_COMMENT, "comment", "comments", "comentario", "comentarios", "feedback")
+_SUBMITTED_AT = r"(last modified|ultima \w+) (submission|entrega|envio|submissao)"
+_STATUS = ("status", "estado")
+_LATE = re.compile(r"\b(late|despues|atrasad[oa])\b")
+_DRAFT = re.compile(r"draft|borrador|rascunho|trabalho em curso")
 _GROUP = ("group", "grupo")
 _NAME = ("full name", "nombre completo", "nome completo", "name", "nombre", "nome")
-_PLAIN_NAME = (*_NAME, "student", "alumno", "estudiante", "aluno", "estudante")
+_PLAIN_NAME = (
+    *(*_NAME, "student name", "apellidos nombre", "apellidos y nombre", "nombre y apellidos"),
+    *("student", "alumno", "alumna", "alumno a", "estudiante", "aluno", "aluna", "estudante"),
+)
 _SURNAME = ("last name", "lastname", "surname", "apellido", "apellidos", "sobrenome")
 _GIVEN_NAME = ("first name", "firstname", "nombres")
 _PLAIN_ID = (
     *("id", "student id", "user id", "username", "login", "usuario", "matricula", "codigo"),
-    *("github username", *_MOODLE_ID),
+    *("github username", *_MOODLE_ID, "id number", "student number", "dni", "nia"),
+    *("email", "e mail", "email address", "correo", "correo electronico", "direccion de correo"),
 )
+_KNOWN = {*_PLAIN_ID, *_PLAIN_NAME, *_GIVEN_NAME, *_SURNAME, *_GRADE, *_GROUP}
+_SURNAME_FIRST = re.compile(r"[^\W\d_a-z][^\d,]*, [^\d,]+")
 _TITLE_ROWS = 20
 
 
@@ -38,6 +48,10 @@ class Row:
     name: str
     maximum: float | None  # None means the course's own scale.
     group: str = ""
+    aliases: tuple[str, ...] = ()  # What else a file may be named after: a login, an address.
+    submitted_at: str = ""
+    late: bool = False
+    is_draft: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,13 +67,16 @@ class Roster:
 
 def read_roster(path: Path, column: str | None = None) -> Roster:
     sheets = readings(path)
+    tables = []
+    for sheet in sheets:
+        filled = [index for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
+        tables += [_Table(sheet, header) for header in filled[:_TITLE_ROWS]]
+    tables.sort(key=_Table.likelihood, reverse=True)
     try:
         for reader in (_moodle, _canvas, _plain):
-            for sheet in sheets:
-                filled = [index for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
-                for header in filled[:_TITLE_ROWS]:
-                    if roster := reader(_Table(sheet, header), column):
-                        return _validated(roster)
+            for table in tables:
+                if roster := reader(table, column):
+                    return _validated(roster)
         return _validated(_bare_list(sheets))
     except ValueError as error:
         raise InputError(f"{path}: {one_line(str(error), 1500)}") from error
@@ -71,6 +88,11 @@ class _Table:
         self.header = header
         self.titles = sheet.rows[header]
         self.keys = [folded(title) for title in self.titles]
+
+    def likelihood(self) -> tuple[int, bool]:
+        """A header has known titles, and with the right separator no row is wider than it."""
+        widest = max(map(len, self.sheet.rows[self.header :]))
+        return len(_KNOWN.intersection(self.keys)), widest == len(self.titles)
 
     def find(self, names: Iterable[str]) -> int | None:
         return next((self.keys.index(name) for name in names if name in self.keys), None)
@@ -102,7 +124,7 @@ class _Table:
         if found and len(part) == 3 and whole and float(whole) < 10:
             raise ValueError(f'row {index + 1}: the {what} "{text}" is ambiguous; write 2 decimals')
         value = float(re.sub(r"\D", "", whole) + "." + part if whole else part) if found else 0
-        if value <= 0:
+        if not 0 < value < 1e9:
             raise ValueError(f'row {index + 1}: the {what} is "{text}", not a number above 0')
         return value
 
@@ -117,18 +139,29 @@ def _moodle(table: _Table, column: str | None) -> Roster | None:
     named = [index for index, key in enumerate(table.keys) if key in _GRADE]
     grade = table.grade_column(column, named or [maximum - 1])
     name, group = table.find(_NAME), table.find(_GROUP)
+    status = table.find(_STATUS)
+    submitted = table.find(key for key in table.keys if re.fullmatch(_SUBMITTED_AT, key))
     rows = []
     for index in table.body():
         if found := _MOODLE_CELL.fullmatch(table.cell(index, identifier)):
-            most = table.number(index, maximum, "maximum grade")
-            rows.append(
-                Row(index, found[1], table.cell(index, name), most, table.cell(index, group))
+            state = folded(table.cell(index, status))
+            row = Row(
+                index,
+                id=found[1],
+                name=table.cell(index, name),
+                maximum=table.number(index, maximum, "maximum grade"),
+                group=table.cell(index, group),
+                submitted_at=table.cell(index, submitted).strip("-"),
+                late=bool(_LATE.search(state)),
+                is_draft=bool(_DRAFT.match(state)),
             )
+            rows.append(row)
         elif table.cell(index, maximum):
             cell = table.cell(index, identifier)
             raise ValueError(f'row {index + 1}: "{cell}" is not a participant\'s identifier')
-    # A point is read rightly in every language, and a comma only where the sheet has one.
-    mark = "," if rows and re.search(r",\d+$", table.cell(rows[0].index, maximum)) else "."
+    # Moodle reads a point rightly in every language. In English it cuts 7,5 down to 7.
+    has_comma = rows and re.search(r",\d+$", table.cell(rows[0].index, maximum))
+    mark = "," if has_comma and table.keys[identifier] != "identifier" else "."
     return Roster("moodle", table.sheet, table.header, rows, grade, table.find(_COMMENT), mark)
 
 
@@ -137,11 +170,13 @@ def _canvas(table: _Table, column: str | None) -> Roster | None:
     if identifier is None or section is None or table.find(["student", "lastname"]) is None:
         return None
     assignments = [i for i, title in enumerate(table.titles) if re.search(r"\(\d+\)\s*$", title)]
-    grade = table.grade_column(column, assignments)
     first = table.find(["student", "lastname"])
     points = [i for i in table.body() if folded(table.cell(i, first)) == "points possible"]
+    if not (points or assignments):
+        return None  # A plain list may have these three titles too.
     if not points:
         raise ValueError('it has no "Points Possible" row, so the maximum is unknown')
+    grade = table.grade_column(column, assignments)
     most = table.number(points[0], grade, "Points Possible")
     names = [first, table.find(["firstname"])]
     rows = [
@@ -159,15 +194,19 @@ def _canvas(table: _Table, column: str | None) -> Roster | None:
 
 
 def _plain(table: _Table, column: str | None) -> Roster | None:
-    identifier, surname = table.find(_PLAIN_ID), table.find(_SURNAME)
-    name = table.find((*_GIVEN_NAME, *_PLAIN_NAME))
-    if identifier is None and name is None:
+    identifiers = [table.keys.index(key) for key in _PLAIN_ID if key in table.keys]
+    name, surname = table.find((*_GIVEN_NAME, *_PLAIN_NAME)), table.find(_SURNAME)
+    if not identifiers and name is None:
         return None
-    rows = []
+    rows, group = [], table.find(_GROUP)
     for index in table.body():
         whole = f"{table.cell(index, name)} {table.cell(index, surname)}".strip()
-        if key := table.cell(index, identifier) or whole:
-            rows.append(Row(index, key, whole, None, table.cell(index, table.find(_GROUP))))
+        ids = [id_ for at in identifiers if (id_ := table.cell(index, at))]
+        aliases = (*ids, *(id_.partition("@")[0] for id_ in ids))
+        if ids or whole:
+            rows.append(
+                Row(index, [*ids, whole][0], whole, None, table.cell(index, group), aliases)
+            )
     named = [index for index, key in enumerate(table.keys) if key in _GRADE]
     grade = table.grade_column(column, named) if named or column else _added(table, "grade")
     comment = table.find(_PLAIN_COMMENT)
@@ -184,9 +223,9 @@ def _added(table: _Table, title: str) -> int:
 
 def _bare_list(sheets: list[Sheet]) -> Roster:
     """No header: an id or a name on each line, or an id and then a name."""
-    sheet = max(reversed(sheets), key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
-    if all(len(row) < 2 for row in sheet.rows):
-        sheet = sheets[0]
+    sheet = max(sheets, key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+    if all(_SURNAME_FIRST.fullmatch(",".join(row)) for row in sheet.rows if row):
+        sheet = sheets[-1]  # Each line is one name.
     rows = [
         Row(index, row[0].strip(), " ".join(row[1:2]).strip(), None)
         for index, row in enumerate(sheet.rows)
@@ -202,6 +241,8 @@ def _bare_list(sheets: list[Sheet]) -> Roster:
 def _validated(roster: Roster) -> Roster:
     if not roster.rows:
         raise ValueError("it lists no students")
+    if torn := next((row for row in roster.rows if re.search(r"[\r\n]", row.id + row.name)), None):
+        raise ValueError(f"row {torn.index + 1} has a name of several lines. Is a quote left open?")
     who, times = Counter(row.id for row in roster.rows).most_common(1)[0]
     if times > 1:
         lines = " and ".join(str(row.index + 1) for row in roster.rows if row.id == who)

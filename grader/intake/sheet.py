@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from grader.errors import InputError
@@ -45,8 +46,13 @@ def readings(path: Path) -> list[Sheet]:
     csv.field_size_limit(limits.ROSTER_BYTES)  # Moodle puts a whole online text in one cell.
     sheets = []
     for separator in SEPARATORS:
-        rows = list(csv.reader(io.StringIO(decoded.text, newline=""), delimiter=separator))
+        reader = csv.reader(io.StringIO(decoded.text, newline=""), delimiter=separator)
+        rows = list(islice(reader, limits.ROSTER_ROWS + 1))
+        if len(rows) > limits.ROSTER_ROWS:
+            continue  # With the wrong separator, each line of a quoted cell is a row.
         sheets.append(
             Sheet(path.name, rows, separator, decoded.encoding, decoded.has_mark, line_end)
         )
+    if not sheets:
+        raise InputError(f"{path} has over {limits.ROSTER_ROWS} rows")
     return sheets
