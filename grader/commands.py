@@ -58,7 +58,9 @@ def grade(
         course.require_students(everyone)
         target = open_.enter_context(folder.opened(out))
         if not allow_drop:
-            class_folder.require_no_drop(target, handed_in)
+            by_hand = [id_ for id_, change in course.students.items() if change.score is not None]
+            groups = [hand_in.student.id for hand_in in found.hand_ins]
+            class_folder.require_no_drop(target, [*handed_in, *by_hand, *groups])
         written = class_folder.ClassFolder(target, EXERCISE, course, everyone, roster)
 
         echo(f"Recognised {found.layout}. Submissions found: {len(found.hand_ins)}.")
@@ -85,6 +87,8 @@ def grade(
             echo(f"  {change}")
     echo(f"\nOpen {out / 'index.html'}. The grades are in {out / 'grades.csv'}.")
     if roster:
+        if rowless := [terminal.who(r) for r in reports if r.id not in matched.rows]:
+            echo(f"Not in the sheet, to be entered by hand: {one_line('; '.join(rowless), 2000)}.")
         if excused := [row.name for row in roster.rows if upload.is_excused(roster, row)]:
             echo(f"Excused in the sheet, and left so: {one_line('; '.join(excused), 2000)}.")
         for number, step in enumerate(upload.steps(roster, out / "upload"), 1):

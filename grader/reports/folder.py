@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TypeVar
 
 import filelock
@@ -26,14 +26,16 @@ class Earlier(Struct):
     score: float | None
 
 
-class _EarlierResults(Struct):
-    format: int
-    students: list[Earlier]
-
-
 class _Record(Struct):
+    """The files that are ours. results.json has a copy, as hidden folders get lost in copying."""
+
     files: list[str] = []
     samples: list[str] = []  # Invented students, whom any later run may drop.
+
+
+class _EarlierResults(_Record, kw_only=True):
+    format: int
+    students: list[Earlier]
 
 
 class Folder:
@@ -41,22 +43,24 @@ class Folder:
         self.root = root
         self._staging = root / PRIVATE / "staging"
         self._staged: list[str] = []
-        self._record = _stored(root / PRIVATE / "record.json", _Record) or _Record()
-        results = _stored(root / RESULTS, _EarlierResults)
-        self.earlier = (
-            [s for s in results.students if s.id not in self._record.samples] if results else []
-        )
-        shutil.rmtree(self._staging, ignore_errors=True)
+        record = _stored(root / PRIVATE / "record.json", _Record) or _Record()
+        results = _stored(root / RESULTS, _EarlierResults) or _EarlierResults(format=1, students=[])
+        self._ours = {*record.files, *results.files}
+        samples = set(results.samples)
+        self.earlier = [student for student in results.students if student.id not in samples]
+        self.discard()
 
     def require_free(self, names: Iterable[str]) -> None:
-        ours = {name.casefold() for name in self._record.files}
+        spelt = {name.casefold(): self.root / name for name in self._ours}
         for name in names:
-            path = self.root / name
-            taken = os.path.lexists(path) and (name.casefold() not in ours or path.is_dir())
-            if taken or (path.parent.exists() and not path.parent.is_dir()):
-                raise InputError(
-                    f"{path} was not written by the kit. Move it, or use another --out."
-                )
+            path, twin = self.root / name, spelt.get(name.casefold())
+            # Whether another case means another file is for the file system to say.
+            ours = name in self._ours or (twin and _is_same(path, twin))
+            if path.parent.exists() and not path.parent.is_dir():
+                path = path.parent
+            elif not os.path.lexists(path) or (ours and not path.is_dir()):
+                continue
+            raise InputError(f"{path} was not written by the kit. Move it, or use another --out.")
 
     def stage(self, name: str) -> Path:
         """Where to write a file that `commit` will move into place."""
@@ -71,24 +75,35 @@ class Folder:
     def commit(self, samples: Iterable[str] = ()) -> None:
         """Every byte is written before the first move, and results.json moves last."""
         self.require_free(self._staged)
-        stale = set(self._record.files).difference(self._staged)
-        self._save(_Record(sorted({*stale, *self._staged}), self._record.samples))
-        for name in stale:
-            inside = PurePosixPath(name)
-            if not (inside.is_absolute() or ".." in inside.parts or (self.root / name).is_dir()):
-                (self.root / name).unlink(missing_ok=True)
+        record = _Record(sorted(self._staged), sorted(samples))
+        if RESULTS in self._staged:
+            _append(self.staged(RESULTS), record)
+        self._save({*self._ours, *self._staged})
+        for path in (self.root / name for name in self._ours.difference(self._staged)):
+            if path.parent.resolve().is_relative_to(self.root.resolve()) and not path.is_dir():
+                path.unlink(missing_ok=True)
         for name in sorted(self._staged, key=lambda name: name == RESULTS):
             (self.root / name).parent.mkdir(exist_ok=True)
             self.staged(name).replace(self.root / name)
-        self._save(_Record(sorted(self._staged), sorted(samples)))
+        self._save(self._staged)
 
     def discard(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
 
-    def _save(self, record: _Record) -> None:
+    def _save(self, files: Iterable[str]) -> None:
         self._staging.mkdir(exist_ok=True)
-        (self._staging / "record.json").write_bytes(msgspec.json.encode(record))
+        (self._staging / "record.json").write_bytes(msgspec.json.encode(_Record(sorted(files))))
         (self._staging / "record.json").replace(self.root / PRIVATE / "record.json")
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def _append(results: Path, record: _Record) -> None:
+    keys = msgspec.json.decode(results.read_bytes(), type=dict[str, msgspec.Raw])
+    whole = msgspec.json.encode(keys | msgspec.structs.asdict(record))
+    results.write_bytes(msgspec.json.format(whole, indent=1) + b"\n")
 
 
 def _stored(path: Path, shape: type[_T]) -> _T | None:

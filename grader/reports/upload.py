@@ -13,7 +13,7 @@ from grader.intake.roster import Roster, Row
 from grader.intake.sheet import SEPARATORS
 from grader.reports.grades_csv import as_text
 from grader.results import Report
-from grader.text import number, printable
+from grader.text import number, one_line, printable
 
 FEEDBACK_ZIP = "moodle-feedback.zip"
 _EXCUSED = "EX"
@@ -71,9 +71,10 @@ def write_feedback_zip(target: Path, pages: Sequence[tuple[Row, Path]]) -> None:
 def steps(roster: Roster, folder: Path) -> list[str]:
     sheet = roster.sheet
     path = folder / sheet.name
-    if roster.kind == "plain":
+    if roster.kind == "plain" or roster.header is None:
         return [f"The list with the grades is {path}."]
-    found = []
+    column = one_line(sheet.rows[roster.header][roster.grade])
+    found = [f'Look over the column "{column}" in {path}.']
     if roster.header:
         found.append(f"Delete the {roster.header} row(s) above the header in {path}.")
     if roster.kind == "canvas":
