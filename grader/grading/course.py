@@ -1,10 +1,11 @@
 """The course's policy, from course.toml, and its effect on a grade."""
 
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -19,6 +20,7 @@ from grader.text import decode
 
 MAX_BYTES = 5_000_000
 _ROUNDING = {"nearest": ROUND_HALF_UP, "up": ROUND_CEILING, "down": ROUND_FLOOR}
+_Points = Annotated[float, Meta(ge=0, le=1_000_000)]
 _Positive = Annotated[float, Meta(ge=0.0001, le=1_000_000)]
 
 
@@ -28,7 +30,7 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
     round_to: _Positive = 0.01
     rounding: Literal["nearest", "up", "down"] = "nearest"
     feedback: Literal["full", "hints", "score"] = "full"
-    points: dict[str, Annotated[float, Meta(ge=0, le=1_000_000)]] = {}
+    points: dict[str, _Points] = {}
     students: dict[str, Adjustment] = {}
 
     @property
@@ -46,7 +48,7 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
         report = graded.report
         automatic = None
         if report.score is not None:
-            automatic = self._rounded(report.score / report.max_score * self.maximum)
+            automatic = self._rounded(report.score, self.maximum / report.max_score)
         score, change = automatic, self.students.get(report.id)
         if change and change.score is not None:
             score = change.score
@@ -68,11 +70,16 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
         checks = tuple(replace(check, message="") for check in report.checks)
         return Graded(replace(report, checks=checks), self._withheld(graded.feedback))
 
-    def _rounded(self, score: float) -> float:
-        if round(score, 6) >= self.maximum:
+    def _rounded(self, points: float, factor: float) -> float:
+        score, step = Decimal(str(round(points * factor, 6))), Decimal(str(self.round_to))
+        if score >= Decimal(str(self.maximum)):
             return self.maximum
-        step = Decimal(str(self.round_to))
-        steps = (Decimal(str(round(score, 6))) / step).to_integral_value(_ROUNDING[self.rounding])
+        # Each task's points were cut to 4 decimals, which must not tip a grade into the next step.
+        slack = 0.00005 * len(self.points) * factor
+        on_a_step = abs(score.remainder_near(step)) <= slack
+        steps = (score / step).to_integral_value(
+            _ROUNDING["nearest" if on_a_step else self.rounding]
+        )
         return min(float(steps * step), self.maximum)
 
     def _withheld(self, feedback: Feedback) -> Feedback:
@@ -114,7 +121,21 @@ def _parsed(path: Path) -> Course:
     except tomllib.TOMLDecodeError as error:
         advice = "Text goes in straight quotes, and numbers take a decimal point: 7.5"
         raise ValueError(f"{error}. {advice}") from error
-    return msgspec.convert(table, Course)
+    _check_entries(table, "points", _Points)
+    _check_entries(table, "students", Adjustment)
+    course = msgspec.convert(table, Course)
+    students = {unicodedata.normalize("NFC", id_): new for id_, new in course.students.items()}
+    return replace(course, students=students)
+
+
+def _check_entries(table: dict[str, Any], section: str, shape: Any) -> None:
+    """msgspec would not say which entry is wrong."""
+    entries = table.get(section)
+    for key, value in entries.items() if isinstance(entries, dict) else ():
+        try:
+            msgspec.convert(value, shape)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"`{key}` in [{section}]: {error}") from error
 
 
 def _validate(course: Course, tasks: dict[str, Task]) -> None:
@@ -122,6 +143,8 @@ def _validate(course: Course, tasks: dict[str, Task]) -> None:
         raise ValueError(f"unknown language `{course.language}`; use {', '.join(LANGUAGES)}")
     if not course.points:
         raise ValueError("every task has 0 points")
+    if course.round_to > course.maximum:
+        raise ValueError(f"round_to is a step, such as 0.5, and cannot exceed {course.maximum:g}")
     for name in course.points:
         for helper in tasks[name].helpers:
             if helper not in course.points:

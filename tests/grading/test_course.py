@@ -1,0 +1,167 @@
+import re
+
+import pytest
+
+import grader
+from grader.errors import InputError
+from grader.exercise.queens import EXERCISE
+from grader.feedback import Feedback, Graded
+from grader.grading.course import MAX_BYTES, read_course
+from grader.grading.ungraded import missing
+from grader.results import Identity, Report, Status
+from tests.kit import ONLY_DRAWING, POINTS, ROOT, graded, write
+
+EXAMPLE = ROOT / "course.example.toml"
+
+
+@pytest.fixture
+def course(tmp_path):
+    def read(text, language=None):
+        path = write(tmp_path, {"course.toml": text}) / "course.toml"
+        return read_course(path, EXERCISE.tasks, language)
+
+    return read
+
+
+def scored(points, id_="ana"):
+    fields = {"status": Status.GRADED, "score": points, "max_score": 100, "attention": ("Look.",)}
+    return Graded(Report(id=id_, name="Ana", **fields), Feedback())
+
+
+def test_the_example_states_the_defaults():
+    assert read_course(EXAMPLE, EXERCISE.tasks) == read_course(None, EXERCISE.tasks)
+
+
+def test_the_examples_commented_lines_work(course):
+    policy = course(re.sub(r"(?m)^# (?=\[|\w+ = )", "", EXAMPLE.read_text("utf-8")))
+    assert policy.apply(scored(100, "ana-ejemplo")).report.score == 9
+    assert policy.apply(scored(0, "lola-ejemplar")).report.score == 7.5
+
+
+@pytest.mark.parametrize(
+    ("text", "points", "grade"),
+    [
+        ("", 87.125, 87.13),
+        ("scale = 10", 87.5, 8.75),
+        ("scale = 10\nround_to = 0.1", 86.5, 8.7),
+        ("scale = 10\nround_to = 0.5", 87.4, 8.5),
+        ('scale = 10\nround_to = 0.5\nrounding = "up"', 80.1, 8.5),
+        ('scale = 10\nround_to = 0.5\nrounding = "down"', 99.9, 9.5),
+        ('scale = 10\nround_to = 3\nrounding = "down"', 100, 10),
+        ('scale = 10\nround_to = 3\nrounding = "up"', 95, 10),
+        ('scale = 10\nround_to = 1\nrounding = "up"', 0, 0),
+        ('scale = 10\nround_to = 1\nrounding = "up"', 3 * 6.6667, 2),
+        ('scale = 10\nround_to = 1\nrounding = "down"', 3 * 3.3333, 1),
+    ],
+)
+def test_a_grade_is_scaled_and_then_rounded(course, text, points, grade):
+    assert course(text).apply(scored(points)).report.score == grade
+
+
+@pytest.mark.parametrize(
+    ("change", "score", "attention"),
+    [
+        ("score = 9.25", 9.25, ()),
+        ("score = 0", 0, ()),
+        ("deduction = 0.3", 7.7, ("Look.",)),
+        ("deduction = 9", 0, ("Look.",)),
+        ("", 8, ("Look.",)),
+    ],
+)
+def test_a_manual_change_is_kept_apart_from_the_automatic_score(course, change, score, attention):
+    policy = course(f'scale = 10\n[students.ana]\n{change}\ncomment = "Seen"')
+    report = policy.apply(scored(80)).report
+    assert (report.score, report.automatic_score, report.attention) == (score, 8, attention)
+    assert report.adjustment.comment == "Seen"
+    assert policy.apply(scored(80, "beto")).report.score == 8
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"), [("score = 5", ("graded", 5)), ("deduction = 5", ("missing", None))]
+)
+def test_only_a_manual_score_grades_a_missing_student(course, change, expected):
+    report = course(f"[students.7]\n{change}").apply(missing(Identity("7", "Ana"))).report
+    assert (report.status, report.score, report.automatic_score) == (*expected, None)
+
+
+def test_feedback_reveals_as_much_as_the_course_allows(course):
+    result = graded(ONLY_DRAWING.replace('"*"', '"Q"'))
+    full, hints, score = (
+        course(f'feedback = "{level}"').apply(result) for level in ("full", "hints", "score")
+    )
+    assert any(check.message for check in full.report.checks)
+    assert not any(check.message for check in hints.report.checks + score.report.checks)
+    [kept], whole = hints.feedback.findings["pintaTablero"], full.feedback.findings["pintaTablero"]
+    assert kept.hint == whole[0].hint and kept != whole[0]
+    assert score.feedback.findings == {}
+
+
+def test_points_decide_which_tasks_count_and_how_much(tmp_path):
+    points = dict.fromkeys(POINTS, 0) | {"pintaTablero": 3, "hayConflicto": 1}
+    text = "scale = 10\n[points]\n" + "".join(f"{k} = {v}\n" for k, v in points.items())
+    write(tmp_path, {"ana.py": ONLY_DRAWING, "policy.toml": text})
+    [report] = grader.grade(tmp_path, course=tmp_path / "policy.toml").students
+    assert (report.score, list(report.tasks)) == (7.5, ["pintaTablero", "hayConflicto"])
+
+
+def test_the_flag_overrides_the_courses_language(course):
+    assert course('language = "ES"').language == "es"
+    assert course('language = "es"', "pt").language == "pt"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_keeps_its_accents(course, encoding):
+    policy = course('[students."João"]\r\ncomment = "Revisión"\r\n'.encode(encoding))
+    assert policy.students["João"].comment == "Revisión"
+
+
+def test_an_id_matches_in_either_unicode_form(course):
+    assert list(course('[students."Joa\u0303o"]').students) == ["João"]
+
+
+def test_an_unknown_student_is_an_error_in_a_class_only(tmp_path):
+    write(tmp_path, {"class/ana.py": ONLY_DRAWING, "course.toml": "[students.anna]\nscore = 1"})
+    with pytest.raises(InputError, match="not in this class: anna"):
+        grader.grade(tmp_path / "class", course=tmp_path / "course.toml")
+    alone = grader.grade(tmp_path / "class/ana.py", course=tmp_path / "course.toml")
+    assert alone.students[0].score == 10
+
+
+ERRORS = {
+    "unknown field `scal`": "scal = 10",
+    "unknown language `fr`": 'language = "fr"',
+    ">= 0.0001 - at `$.scale`": "scale = 0",
+    "`$.scale`": "scale = nan",
+    "got `str` - at `$.scale`": 'scale = "10"',
+    "numbers take a decimal point": "scale = 7,5",
+    "`$.round_to`": "round_to = 0",
+    "round_to is a step": "scale = 1\nround_to = 2",
+    "'even' - at `$.rounding`": 'rounding = "even"',
+    "'all' - at `$.feedback`": 'feedback = "all"',
+    "`$.points`": "points = 5",
+    "unknown task `solve`": "[points]\nsolve = 5",
+    "`resolver` in [points]": "[points]\nresolver = -1",
+    "`language` in [points]": '[points]\nlanguage = "es"',
+    "hayConflicto has 0 points, but resolverPila needs it": "[points]\nhayConflicto = 0",
+    "every task has 0 points": "[points]\n" + "".join(f"{name} = 0\n" for name in POINTS),
+    "`ana` in [students]: Object contains unknown field `grade`": "[students.ana]\ngrade = 1",
+    "ana has both a score and a deduction": "[students.ana]\nscore = 1\ndeduction = 1",
+    "ana: the number must be from 0 to 10": "scale = 10\n[students.ana]\nscore = 11",
+    "ana: the number must be from 0 to 100": "[students.ana]\ndeduction = -1",
+    "beto: the number must be": "[students.beto]\nscore = nan",
+    "nested too deeply": "a = " + "[" * 100_000,
+    "not a text file": b"\x81\x8d\x00\xff",
+    "larger than 5 MB": "#" * (MAX_BYTES + 1),
+}
+
+
+@pytest.mark.parametrize("message", ERRORS)
+def test_a_mistake_is_named_in_one_line(course, message):
+    with pytest.raises(InputError, match=r"^[^\n]*course\.toml[^\n]*$") as caught:
+        course(ERRORS[message])
+    assert message in str(caught.value)
+
+
+def test_a_file_that_does_not_exist_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="cannot read"):
+        read_course(tmp_path / "course.toml", EXERCISE.tasks)
