@@ -126,7 +126,7 @@ def hayConflicto(pila: list[tuple[int, int]]) -> bool:
     fila, columna = pila[-1]
     for i in range(len(pila) - 1):
         f, c = pila[i]
-        if c == columna or abs(columna - c) == fila - f:
+        if f == fila or c == columna or abs(columna - c) == fila - f:
             return True
     return False
 

@@ -22,10 +22,13 @@ def check(task: str, student: dict[str, Any]) -> None:
     with contextlib.redirect_stdout(io.StringIO()) as output:
         for args, value, printed, tries in CASES[task]:
             given = list(args[0]) if isinstance(args[0], list) else args[0]
-            with _spying(student) if tries else contextlib.nullcontext([]) as seen:
+            if tries:
+                with _spying(student) as seen:
+                    returned = function(given)
+                assert seen == tries
+            else:
                 returned = function(given, *args[1:])
             assert given == args[0]
-            assert seen == tries
             if prints:
                 assert _tidy(output.getvalue()) == _tidy(printed)
                 output.seek(0)

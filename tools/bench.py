@@ -1,4 +1,4 @@
-"""`make bench`: the kit beside plain pytest and stock nbgrader. ARGS=--scale times large classes."""
+"""`make bench`: time the kit beside plain pytest and stock nbgrader."""
 
 import argparse
 import ast
@@ -118,7 +118,7 @@ def one_student(work: Path) -> None:
     right, loops = (median_seconds(partial(grader.grade, p)) for p in (reference.PATH, looping))
     print(f"queens check on the reference: {cold:.2f} s")
     print(
-        f"In a warm process: right {right * 1000:.0f} ms, looping in every task {loops / right:.1f} times that"
+        f"Warm: right {right * 1000:.0f} ms, looping in every task {loops / right:.1f} times that"
     )
 
 

@@ -29,7 +29,7 @@ from grader.grading.pool import usable_cores
 from grader.sandbox.instance import Trap
 from grader.sandbox.session import Helpers, Session, pack
 
-_FUEL_PER_BATCH = 5_000_000_000
+_FUEL = 2_000_000  # It triples with each row, which is ample for the reference.
 
 
 def mutants() -> Iterator[str]:
@@ -80,11 +80,12 @@ def calls_on(task: str, n: int) -> list[tuple[Any, ...]]:
 
 def behaviour(source: str, task: str) -> Iterator[object]:
     session = Session.open(api.sandbox(), [source], {name: [name] for name in EXERCISE.tasks})
+    helpers = Helpers(spied="hayConflicto" if task == "resolverPila" else None)
     try:
         for n in range(1, 10):
             calls = calls_on(task, n)
-            fuel = min(_FUEL_PER_BATCH, 10**7 * 2**n)
-            batch, _used = session.call(task, pack(calls), fuel, 1, Helpers(spied="hayConflicto"))
+            fuel = _FUEL * 3**n
+            batch, _used = session.call(task, pack(calls), fuel, 1, helpers)
             if isinstance(batch, Trap):
                 assert source != reference.SOURCE
                 yield batch

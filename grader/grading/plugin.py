@@ -142,9 +142,10 @@ class Checks:
 
 def checks_in(folder: Path) -> Checks:
     with _starting:
-        return _collected(folder)
+        return _collected(folder, os.getpid())
 
 
 @cache
-def _collected(folder: Path) -> Checks:
+def _collected(folder: Path, _process: int) -> Checks:
+    """By process, since a forked child inherits the session but not its thread."""
     return Checks(folder)

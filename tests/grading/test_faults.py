@@ -124,6 +124,17 @@ def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
     assert 'errors="1"' in (tmp_path / "check" / "junit.xml").read_text("utf-8")
 
 
+@posix_only
+def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
+    write(tmp_path, {"ana.py": ONLY_DRAWING})
+    script = (
+        "import concurrent.futures as f, grader, multiprocessing as m; here = grader.grade('.')\n"
+        "with f.ProcessPoolExecutor(1, m.get_context('fork')) as pool:\n"
+        "    print(grader.grade('.', executor=pool) == here)"
+    )
+    assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "True\n"
+
+
 def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executor(tmp_path):
     from distributed import Client, LocalCluster
 
