@@ -77,7 +77,7 @@ def grade(
             written.add(course.apply(missing(student)))
         reports = written.finish(matched.rows)
         mark = path / SAMPLE_MARK
-        target.commit(samples=mark.read_text("utf-8", "replace").split() if mark.is_file() else ())
+        target.commit(reports, mark.read_text("utf-8", "replace").split() if mark.is_file() else ())
 
     terminal.closing_table(reports)
     if target.earlier:
@@ -108,6 +108,8 @@ def check(
     say = Translator(course.language)
     if min_score is not None and not 0 <= min_score <= course.maximum:
         raise InputError(f"--min-score must be from 0 to {course.maximum:g}")
+    if out and _leads_through_a_link(out, path):
+        raise InputError(f"{out} is a link in the submission. Use another --out.")
     hand_in = one_student(path, skip=filter(None, [out, course_file]))
     with ExitStack() as open_:
         target = open_.enter_context(folder.opened(out)) if out else None
@@ -116,11 +118,10 @@ def check(
         _prepare_sandbox()
         graded = next(api.grade_all([hand_in], course, workers=0))
         if target:
-            target.stage(folder.RESULTS).write_bytes(class_folder.results_json([graded.report]))
             target.stage("junit.xml").write_bytes(junit_xml(graded, EXERCISE.stem, say))
             page = pages.feedback_page(graded, EXERCISE, say)
             target.stage("feedback.html").write_bytes(page.encode())
-            target.commit()
+            target.commit([graded.report])
 
     report = graded.report
     echo(feedback_text(graded, say))
@@ -133,6 +134,11 @@ def check(
         return 3
     needed = course.maximum if min_score is None else min_score
     return 0 if report.score is not None and report.score >= needed else 1
+
+
+def _leads_through_a_link(out: Path, submission: Path) -> bool:
+    steps = (out.absolute(), *out.absolute().parents)
+    return any(step.is_symlink() and submission.absolute() in step.parents for step in steps)
 
 
 def handout(out: Path, course: Course, force: bool) -> int:

@@ -128,10 +128,16 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 class Results(Struct, frozen=True):
-    """The grades of one run."""
+    """The grades of one run.
+
+    `files` lists what the kit wrote in the folder, and so may replace. `samples` lists the
+    invented students, whom a later run may drop.
+    """
 
     format: Literal[1]
     students: tuple[Report, ...]
+    files: tuple[str, ...] = ()
+    samples: tuple[str, ...] = ()
 
 
 def results_schema() -> dict[str, Any]:

@@ -9,7 +9,19 @@ import pytest
 
 import grader
 from grader.cli import queens as command_group
-from tests.kit import ONLY_DRAWING, REFERENCE, ROOT, SKELETON, program, queens, run, students, write
+from tests.kit import (
+    ONLY_DRAWING,
+    REFERENCE,
+    ROOT,
+    SKELETON,
+    notebook,
+    posix_only,
+    program,
+    queens,
+    run,
+    students,
+    write,
+)
 
 NOISE = "<script>x</script>]]>\\0\\x1b[31m\\n::error::forged\\n##[error]forged\\ud800"
 NOISY = program(f'''
@@ -127,6 +139,24 @@ def test_nothing_in_the_current_folder_is_run_outside_the_sandbox(tmp_path):
     assert run(installed, "check", ".", "--min-score", "10", cwd=checkout).returncode == 0
     assert run(installed, "grade", ".", "--out", tmp_path / "out", cwd=checkout).returncode == 0
     assert not (tmp_path / "ran").exists()
+
+
+@posix_only
+@pytest.mark.parametrize("link", ["report", "report/.queens"])
+def test_reports_are_never_written_through_a_students_link(tmp_path, link):
+    checkout = write(tmp_path / "checkout", {"reinas.py": ONLY_DRAWING})
+    (tmp_path / "elsewhere").mkdir()
+    (checkout / link).parent.mkdir(exist_ok=True)
+    (checkout / link).symlink_to(tmp_path / "elsewhere")
+    assert queens("check", ".", "--out", "report", cwd=checkout).returncode == 2
+    assert not list((tmp_path / "elsewhere").iterdir())
+
+
+def test_a_notebook_with_nan_and_half_an_emoji_in_its_outputs_is_graded(tmp_path):
+    untidy = notebook(ONLY_DRAWING + "# \ud83d").replace(
+        '"outputs": []', '"outputs": [NaN, "\\ud83d"]'
+    )
+    assert grader.grade(write(tmp_path, {"ana.ipynb": untidy})).students[0].score == 10
 
 
 def test_the_python_entry_point_grades_a_file(tmp_path):

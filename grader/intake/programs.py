@@ -1,10 +1,11 @@
 """Get the code out of one file: a script, a notebook, or text typed into a platform's editor."""
 
+import json
 import re
 from html.parser import HTMLParser
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from grader.i18n import _
 from grader.intake import limits
@@ -14,18 +15,16 @@ from grader.text import decode
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
-_SOURCE = msgspec.json.Decoder(str | list[str] | None)
-_MARKUP = 10  # How many times longer JSON may make the code.
 
 
 class _NotebookCell(Struct):
     cell_type: str = ""
-    source: Raw = Raw()
-    input: Raw = Raw()  # Version 3.
+    source: str | list[str] | None = None
+    input: str | list[str] | None = None  # Version 3.
 
 
 class _Notebook(Struct):
-    """Only the code is decoded. Outputs and metadata are skipped, however large or untidy."""
+    """Only what holds code is checked. Outputs and metadata may be as untidy as they like."""
 
     cells: list[_NotebookCell] | None = None
     worksheets: list["_Notebook"] | None = None  # Version 3.
@@ -43,7 +42,11 @@ def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
     else:
         cells = [Cell(decoded.text.rstrip("\0"))]
     if sum(len(cell.text) + 1 for cell in cells) > limits.CODE_CHARACTERS:
-        raise _too_much_code()
+        reason = _(
+            "It has over {count} characters of code. A file with only the functions is needed.",
+            count=limits.CODE_CHARACTERS,
+        )
+        raise Unreadable(reason)
     return tuple(Cell(re.sub(r"\r+\n?", _line_ends, cell.text), cell.number) for cell in cells)
 
 
@@ -55,29 +58,23 @@ def not_a_program() -> Unreadable:
     return Unreadable(_("It is not a Python script or notebook. The .py or .ipynb file is needed."))
 
 
-def _too_much_code() -> Unreadable:
-    reason = _(
-        "It has over {count} characters of code. A file with only the functions is needed.",
-        count=limits.CODE_CHARACTERS,
-    )
-    return Unreadable(reason)
-
-
 def _code_cells(text: str) -> list[Cell]:
-    if text.count("{") > limits.NOTEBOOK_OBJECTS:
+    if sum(map(text.count, ",[{")) > limits.NOTEBOOK_ITEMS:
         raise Unreadable(_("It is too large a notebook. A copy without its outputs is needed."))
     try:
-        notebook = msgspec.json.decode(text, type=_Notebook)
-        if notebook.cells is None and notebook.worksheets is None:
-            raise not_a_program()
-        cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
-        code = {n: c.source or c.input for n, c in enumerate(cells, 1) if c.cell_type == "code"}
-        if sum(map(len, code.values())) > _MARKUP * limits.CODE_CHARACTERS:
-            raise _too_much_code()
-        return [Cell("".join(_SOURCE.decode(raw or b"null") or ""), n) for n, raw in code.items()]
-    except (msgspec.MsgspecError, RecursionError) as error:
+        # Jupyter writes with this module, so its outputs may hold NaN, or half of an emoji.
+        notebook = msgspec.convert(json.loads(text, strict=False), _Notebook)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         reason = _("It is a damaged notebook. A new copy, saved from Jupyter, is needed.")
         raise Unreadable(reason) from error
+    if notebook.cells is None and notebook.worksheets is None:
+        raise not_a_program()
+    cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
+    return [
+        Cell("".join(cell.source or cell.input or "").encode("utf-8", "replace").decode(), number)
+        for number, cell in enumerate(cells, 1)
+        if cell.cell_type == "code"
+    ]
 
 
 class _Typed(HTMLParser):

@@ -4,8 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import msgspec
-
 from grader.errors import InputError
 from grader.feedback import Graded
 from grader.grading.course import Course
@@ -15,7 +13,7 @@ from grader.intake.roster import Roster, Row
 from grader.reports import pages, terminal, upload
 from grader.reports.folder import RESULTS, Earlier, Folder
 from grader.reports.grades_csv import grades_csv
-from grader.results import Report, Results, Status
+from grader.results import Report, Status
 from grader.text import number
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*]|[. ]$|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)')
@@ -31,10 +29,6 @@ def page_names(ids: Iterable[str]) -> dict[str, str]:
         taken.add(name.casefold())
         names[id_] = f"feedback/{name}.html"
     return names
-
-
-def results_json(reports: Sequence[Report]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(Results(1, tuple(reports))), indent=1) + b"\n"
 
 
 def require_no_drop(folder: Folder, handed_in: Iterable[str]) -> None:
@@ -92,7 +86,6 @@ class ClassFolder:
 
     def finish(self, rows: Mapping[str, Row]) -> list[Report]:
         reports, folder = sorted(self._reports, key=lambda report: report.id), self._folder
-        folder.stage(RESULTS).write_bytes(results_json(reports))
         tasks = list(self._course.points)
         folder.stage("grades.csv").write_bytes(grades_csv(reports, tasks, self._course.language))
         index = pages.index_page(reports, self._pages, self._exercise)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import InputError
+from grader.results import Report, Results
 
 RESULTS = "results.json"
 PRIVATE = ".queens"
@@ -30,12 +31,12 @@ class _Record(Struct):
     """The files that are ours. results.json has a copy, as hidden folders get lost in copying."""
 
     files: list[str] = []
-    samples: list[str] = []  # Invented students, whom any later run may drop.
 
 
 class _EarlierResults(_Record, kw_only=True):
     format: int
     students: list[Earlier]
+    samples: list[str] = []
 
 
 class Folder:
@@ -72,12 +73,12 @@ class Folder:
     def staged(self, name: str) -> Path:
         return self._staging / name
 
-    def commit(self, samples: Iterable[str] = ()) -> None:
+    def commit(self, reports: Sequence[Report], samples: Iterable[str] = ()) -> None:
         """Every byte is written before the first move, and results.json moves last."""
+        path = self.stage(RESULTS)
         self.require_free(self._staged)
-        record = _Record(sorted(self._staged), sorted(samples))
-        if RESULTS in self._staged:
-            _append(self.staged(RESULTS), record)
+        results = Results(1, tuple(reports), tuple(sorted(self._staged)), tuple(sorted(samples)))
+        path.write_bytes(msgspec.json.format(msgspec.json.encode(results), indent=1))
         self._save({*self._ours, *self._staged})
         for path in (self.root / name for name in self._ours.difference(self._staged)):
             if path.parent.resolve().is_relative_to(self.root.resolve()) and not path.is_dir():
@@ -100,12 +101,6 @@ def _is_same(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
 
 
-def _append(results: Path, record: _Record) -> None:
-    keys = msgspec.json.decode(results.read_bytes(), type=dict[str, msgspec.Raw])
-    whole = msgspec.json.encode(keys | msgspec.structs.asdict(record))
-    results.write_bytes(msgspec.json.format(whole, indent=1) + b"\n")
-
-
 def _stored(path: Path, shape: type[_T]) -> _T | None:
     try:
         return msgspec.json.decode(path.read_bytes(), type=shape) if path.is_file() else None
@@ -117,6 +112,9 @@ def _stored(path: Path, shape: type[_T]) -> _T | None:
 
 @contextmanager
 def opened(root: Path) -> Iterator[Folder]:
+    # In CI the folder may lie in a student's checkout, where a link could lead anywhere.
+    if (root / PRIVATE).is_symlink() or (root / PRIVATE / "lock").is_symlink():
+        raise InputError(f"{root / PRIVATE} was not written by the kit. Use another --out.")
     try:
         (root / PRIVATE).mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(root / PRIVATE / "lock").acquire(blocking=False)
