@@ -120,7 +120,7 @@ def test_an_edited_record_deletes_nothing_outside_the_folder(root):
     record = {"files": ["../list.csv", str(root / "class/ana.py")]}
     write(root, {"out/.queens/record.json": json.dumps(record)})
     with folder.opened(root / "out") as out:
-        out.commit()
+        out.commit([])
     assert (root / "list.csv").exists() and (root / "class/ana.py").exists()
 
 

@@ -179,7 +179,7 @@ class _Planner:
         built = written - state - _loop_variables(statement)
         if _is_assignment(statement):
             built |= written - bound
-            if calls(statement) & self.roots:  # `solutions = resolver([])` defines no function.
+            if calls(statement) & self.roots:  # Keeping a demo's result defines no function.
                 built -= self.definitions.keys()
         if built := frozenset(filter(self._is_read, built)):
             return step._replace(keeps=built)

@@ -1,0 +1,31 @@
+"""Files as an earlier release stored them. Never regenerate these: add a folder for a new format."""
+
+import shutil
+
+import msgspec
+
+import grader
+from tests.kit import ROOT, queens
+
+STORED = ROOT / "tests" / "stored" / "format-1"
+
+
+def test_results_of_format_1_open_whole():
+    stored = (STORED / "results.json").read_bytes()
+    results = msgspec.json.decode(stored, type=grader.Results)
+    assert [(s.automatic_score, s.score) for s in results.students] == [(8.8, 7.8), (None, None)]
+    written = msgspec.json.decode(msgspec.json.encode(results))["students"]
+    for before, after in zip(msgspec.json.decode(stored)["students"], written, strict=True):
+        assert before.items() <= after.items()
+
+
+def test_a_course_of_format_1_is_graded_again_with_no_change(tmp_path):
+    for folder in ("class", "out"):
+        (tmp_path / folder).mkdir()
+    for name in ("carla-ficticia.py", "lola-ejemplar.ipynb"):
+        shutil.copy(ROOT / "examples" / name, tmp_path / "class")
+    shutil.copy(STORED / "results.json", tmp_path / "out")
+    done = queens(
+        "grade", "class", "--out", "out", "--course", STORED / "course.toml", cwd=tmp_path
+    )
+    assert "Changed since the last run: nobody" in done.stdout
