@@ -58,9 +58,9 @@ BOMBS = {
     "tar header of digits": ("tgz", lambda: tarred({"1" * 50_000: ""}), "damaged"),
     "entries": ("zip", many_entries, "over 50000 files"),
     "nested archives": ("zip", lambda: nested(limits.NESTED_ARCHIVES + 1), "inside archives"),
-    "deep JSON": ("ipynb", lambda: '{"metadata":' + "[" * MB, "damaged notebook"),
+    "deep JSON": ("ipynb", lambda: '{"metadata":' + "[" * (MB // 2), "damaged notebook"),
     "cells": ("ipynb", lambda: '{"cells":[' + "{}," * MB + "{}]}", "too large a notebook"),
-    "lines": ("ipynb", lambda: notebook(["ab"] * MB), "over 300000 characters"),
+    "lines": ("ipynb", lambda: notebook(["ab"] * 200_000), "over 300000 characters"),
     "code": ("py", lambda: "#" * (limits.CODE_CHARACTERS + 1), "over 300000 characters"),
 }
 
