@@ -107,8 +107,11 @@ def find(spellings: list[str], statements: list[Statement]) -> Statement | None:
                 return statement
     for statement in written:
         named = binds(statement).intersection(spellings)
-        if named and not named & calls(statement) and not _is_plain_data(statement):
+        if named and not _keeps_a_result(statement, named):
             return statement
+    if any(statement.name in spellings for statement in statements):
+        # Beside the skeleton's stub, one that calls it by its right name is another function.
+        written = [statement for statement in written if mentions(statement).isdisjoint(spellings)]
     near = [
         (min(_distance(_folded(name), _folded(spelling)) for spelling in spellings), statement)
         for statement in written
@@ -119,8 +122,9 @@ def find(spellings: list[str], statements: list[Statement]) -> Statement | None:
     return nearest if distance < 2 else None
 
 
-def _is_plain_data(statement: Statement) -> bool:
-    return isinstance(getattr(statement.node, "value", None), ast.List | ast.Constant)
+def _keeps_a_result(statement: Statement, named: frozenset[str]) -> bool:
+    value = getattr(statement.node, "value", None)
+    return isinstance(value, ast.List | ast.Constant) or bool(value and named & calls(statement))
 
 
 def _folded(name: str) -> str:

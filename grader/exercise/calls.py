@@ -127,6 +127,7 @@ class Solve:
     UNSOLVABLE = _each("resolver", [([], 2), ([], 3), ([0], 4)])
     DRAWING_8 = _each("resolver", [([0, 6], 8, True), ([0, 4, 7, 5], 8, False), ([0, 4, 7, 5],)])
     DRAWING_4 = _each("resolver", [([], 4, True)])
+    DRAWING_GIVEN = _each("resolver", [(EXAMPLE_BOARD, 8, True)])
     DEAD_ENDS = _each("resolver", [([0, 2],), ([0], 6)])
 
 

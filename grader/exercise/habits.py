@@ -37,6 +37,9 @@ def _keeps_its_form(reply: Reply, alone: Reply, printed: int) -> int:
     """resolver's count may restart, or go on from `printed`. Return where it stands now."""
     if reply.case.task != "resolver":
         return printed
+    draws, drew = (any(entry.board for entry in listed(r).entries) for r in (reply, alone))
+    if draws and not drew:
+        raise mislisted(reply, _("draws boards although `pintar` is `False`"))
     numbers, before = ([entry.number for entry in listed(r).entries] for r in (reply, alone))
     from_one = list(range(1, len(numbers) + 1))
     if before == from_one and numbers not in (from_one, [printed + k for k in from_one]):

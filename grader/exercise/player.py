@@ -15,12 +15,12 @@ _AFTER_PARTING = 60  # Frames kept of a search that goes on and on.
 
 def slides_frames(n: int) -> list[Frame]:
     tried = slides_tries(n)
-    return list(frames(tried, "none" if n in (2, 3) else "found"))
+    return list(frames(tried, "none" if n in (2, 3) else "found", n))
 
 
 def student_frames(student: Student, reply: Reply) -> list[Frame]:
     result = "unfinished" if not reply.finished else "found" if reply.value else "none"
-    return list(frames(tries(student, reply), result))
+    return list(frames(tries(student, reply), result, size_of(reply.case)))
 
 
 def player(n: int, mine: list[Frame] | None = None) -> Picture:
@@ -38,7 +38,9 @@ def player(n: int, mine: list[Frame] | None = None) -> Picture:
             n=n,
             step=parting + 1,
         )
-        left, right = (picture(side[min(parting, len(side) - 1)], n) for side in (mine, slides))
+        left, right = (
+            picture(s[parting], n) if parting < len(s) else ["-"] for s in (mine, slides)
+        )
         rows = zip_longest(left, right, fillvalue="")
         text = "\n".join(f"{a:{2 * n + 14}}{b}".rstrip() for a, b in rows)
     data = {"n": n, "searches": shown, "start": parting or 0, "events": EVENTS}

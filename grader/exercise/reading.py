@@ -93,7 +93,7 @@ class Listing(NamedTuple):
 def listing(output: str, n: int) -> Listing:
     """Find the solutions in resolver's output, whatever their layout and whatever else is there."""
     lines = tidy_lines(output)
-    entries = _strict(lines) or _most_like_solutions(lines, n) or _between_labels(lines, n)
+    entries = _strict(lines, n) or _most_like_solutions(lines, n) or _between_labels(lines, n)
     if entries and all(sorted(entry.columns) == [*range(1, n + 1)] for entry in entries):
         entries = [Entry(e.line, e.number, tuple(c - 1 for c in e.columns), False) for e in entries]
     at = {entry.line: entry for entry in entries}
@@ -110,12 +110,30 @@ def listing(output: str, n: int) -> Listing:
     return Listing(entries, others, len(stray))
 
 
-def _strict(lines: list[str]) -> list[Entry]:
-    return [
+def _strict(lines: list[str], n: int) -> list[Entry]:
+    """The lines in the format and, if there are any, their siblings that just miss it."""
+    matches = list(map(_STRICT_LINE.fullmatch, lines))
+    entries = [
         Entry(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
-        for index, line in enumerate(lines)
-        if (found := _STRICT_LINE.fullmatch(line))
+        for index, found in enumerate(matches)
+        if found
     ]
+    if any(len(entry.columns) == n - 1 for entry in entries):  # Printed as a number, 0 is lost.
+        padded = [
+            e if len(e.columns) == n else Entry(e.line, e.number, (0, *e.columns), False)
+            for e in entries
+        ]
+        entries = (
+            padded if all(len(e.columns) == n and _is_solution(e) for e in padded) else entries
+        )
+    if entries and len(entries) < len(lines):  # A padded number fits the format only from 10 on.
+        known = {entry.columns for entry in entries}
+        labelled = (
+            i for i, line in enumerate(lines) if not matches[i] and line.startswith("Solucion")
+        )
+        loose = filter(None, (_best_reading(index, lines[index], n) for index in labelled))
+        entries += [e for e in loose if n > 1 and _is_solution(e) and e.columns not in known]
+    return sorted(entries, key=lambda entry: entry.line)
 
 
 def _loose(index: int, text: str, n: int) -> Iterator[Entry]:
@@ -180,27 +198,26 @@ class Drawing(NamedTuple):
 def drawing(output: str, n: int) -> Drawing | None:
     """Find the queens in a printed board, whatever its symbols, spacing and frame."""
     lines = tidy_lines(output)
-    cells = [line.translate(_DECORATION) for line in lines]
-    cells = [row[-n:] if row[:-n].rstrip(":").isdigit() else row for row in cells]
-    # A frame has one symbol to the row, and a heading many.
-    rows = [row for row in cells if len(row) == n and (n == 1 or 2 <= len(set(row)) <= 3)]
-    if n == 1 and "*" in rows:
-        rows = ["*"] * rows.count("*")
-    if (found := _queens(rows, n)) is not None:
-        return Drawing(found, one_row_per_line=True, extra_lines=len(lines) > n)
-    joined = "".join(cells)
-    if len(joined) == n * n:
-        found = _queens([joined[start : start + n] for start in range(0, n * n, n)], n)
-        return Drawing(found, one_row_per_line=False, extra_lines=False) if found else None
-    if len(lines) == n and all(len(line.strip()) == 1 for line in lines):  # Blank squares.
-        return Drawing(tuple(len(line) - 1 for line in lines), True, extra_lines=False)
-    return None
+    if n == 1:
+        return Drawing((0,), True, len(lines) > 1) if lines else None
+    for rows in (lines, [_NUMBER.sub("", line) for line in lines]):  # Rows may be numbered.
+        if found := _queens(rows, n):
+            return Drawing(found, one_row_per_line=True, extra_lines=len(lines) > n)
+    joined = "".join(lines).translate(_DECORATION)
+    rows = [joined[start : start + n] for start in range(0, n * n, n)]
+    found = _queens(rows, n) if len(joined) == n * n else None
+    return Drawing(found, one_row_per_line=False, extra_lines=False) if found else None
 
 
 def _queens(rows: list[str], n: int) -> Columns | None:
-    """The queen is the symbol that stands once in every row."""
-    if len(rows) != n:
-        return None
-    once = Counter(symbol for row in rows for symbol in set(row) if row.count(symbol) == 1)
-    queen = min((symbol for symbol, times in once.items() if times == n), default=None)
-    return None if queen is None else tuple(row.index(queen) for row in rows)
+    """The queen is the symbol that stands once in each of n rows, at evenly spaced places."""
+    places: dict[str, list[int]] = {}
+    for row in rows[: 10 * n]:
+        for symbol, times in Counter(row[:_LONGEST_LINE]).items():
+            if times == 1:
+                places.setdefault(symbol, []).append(row.index(symbol))
+    for found in places.values():
+        first, step = min(found), (max(found) - min(found)) // (n - 1)
+        if step and sorted(found) == [first + step * column for column in range(n)]:
+            return tuple((place - first) // step for place in found)
+    return None

@@ -26,7 +26,12 @@ def traced(student: Student) -> list[Reply]:
 
 
 def tries(student: Student, reply: Reply) -> list[Records]:
-    return reading.tries(student.watched(reply).spied)
+    """Confirming the finished stack, row by row, is no further try."""
+    mine, right = reading.tries(student.watched(reply).spied), slides_tries(size_of(reply.case))
+    confirms = reply.finished and all(
+        stack == right[-1][: len(stack)] for stack in mine[len(right) :]
+    )
+    return mine[: len(right)] if confirms and mine[: len(right)] == right else mine
 
 
 def follows_the_slides(student: Student, reply: Reply) -> bool:

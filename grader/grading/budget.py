@@ -9,7 +9,7 @@ BASE = 25_000_000
 FACTOR = 250  # Copying a two-dimensional board at every try needs about half of this.
 HEADROOM = 12  # How much worse, beside the reference, a larger call may be than the earlier ones.
 PER_TASK = 100_000_000_000
-_LARGEST_BATCH = 12_000_000  # In allowance. It bounds what one endless loop in a batch can burn.
+_LARGEST_BATCH = 12_000_000  # In work. It bounds what one endless loop in a batch can burn.
 
 
 class Budget:
@@ -22,11 +22,12 @@ class Budget:
         self._slowness = 0.0  # The most fuel that it has used for each unit of the reference's.
 
     def fuel(self, cases: Sequence[Case]) -> int:
-        allowance = sum(case.allowance for case in cases)
+        work = sum(case.work for case in cases)
+        allowance = work + max(case.allowance - case.work for case in cases)
         if self.spent > PER_TASK:
             return BASE
-        if any(self.most_finished < work <= allowance for work in self.runaways):
-            return BASE + int(min(2 * self._slowness, FACTOR) * sum(case.work for case in cases))
+        if any(self.most_finished < runaway <= allowance for runaway in self.runaways):
+            return BASE + int(min(2 * self._slowness, FACTOR) * work)
         # A program that has been quick so far does not need a slow one's budget to be found out.
         factor = min(HEADROOM * max(self._slowness, 1), FACTOR) if self._slowness else FACTOR
         return 2 * BASE + int(factor * allowance)
@@ -48,9 +49,9 @@ def batches(cases: tuple[Case, ...]) -> list[tuple[Case, ...]]:
     found: list[list[Case]] = []
     limit = room = 0
     for case in cases:
-        if case.allowance > room:
+        if case.work > room:
             found.append([])
             room, limit = limit, min(max(4 * limit, 3_000_000), _LARGEST_BATCH)
         found[-1].append(case)
-        room -= case.allowance
+        room -= case.work
     return [tuple(batch) for batch in found]

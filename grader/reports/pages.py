@@ -1,14 +1,14 @@
 """The HTML pages. Each is one file that needs no network."""
 
+import html
+import keyword
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
-from pygments.lexers.python import PythonLexer
-from pygments.token import Token
+from markupsafe import Markup
 
 from grader.feedback import Graded, Picture
 from grader.grading.exercise import Exercise
@@ -20,16 +20,13 @@ from grader.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")
 _MAX_SHOWN = 100_000
-_MAX_HIGHLIGHTED = 20_000  # A lexer's patterns can take quadratic time on text made to that end.
 _BINS = 10
-_STYLES = {
-    Token.Keyword: "k",
-    Token.Operator.Word: "k",
-    Token.String: "s",
-    Token.Comment: "c",
-    Token.Number: "n",
-    Token.Name.Function: "f",
-}
+# Pygments would cost a tenth of a student's time. This never backtracks, whatever the text.
+_TOKEN = re.compile(
+    r"(?P<c>#.*)"
+    r"""|(?P<s>(?P<q>"{3}|'{3})(?s:.*?)(?:(?P=q)|\Z)|"(?:\\.|[^"\n])*+"?|'(?:\\.|[^'\n])*+'?)"""
+    rf"|\b(?P<k>{'|'.join(keyword.kwlist)})\b|\b(?P<n>\d+)|(?<=def )(?P<f>\w+)|[<>&]"
+)
 
 
 class Listing(NamedTuple):
@@ -91,32 +88,19 @@ def _render(name: str, exercise: Exercise, say: Translator, **context: Any) -> s
 
 def _listings(program: Program) -> list[Listing]:
     room, listings = _MAX_SHOWN, []
-    plain = sum(len(cell.text) for cell in program.cells) > _MAX_HIGHLIGHTED
     for cell in program.cells:
         if room > 3 and cell.text.strip():
             text = printable(cell.text.rstrip(), room)
             room -= len(text)
-            lines = [escape(line) for line in text.split("\n")] if plain else _highlighted(text)
-            listings.append(Listing(cell.number, lines))
+            listings.append(Listing(cell.number, _highlighted(text)))
     return listings
 
 
 def _highlighted(text: str) -> list[Markup]:
-    pieces = []
-    for _at, kind, value in _lexer().get_tokens_unprocessed(text):
-        safe, style = str(escape(value)), _style(kind)
-        opening = f'<span class="{style}">'
-        pieces.append(
-            opening + safe.replace("\n", f"</span>\n{opening}") + "</span>" if style else safe
-        )
-    return [Markup(line) for line in "".join(pieces).split("\n")]
+    def styled(found: re.Match[str]) -> str:
+        safe, opening = html.escape(found[0]), f'<span class="{found.lastgroup}">'
+        if found.lastgroup is None:
+            return safe
+        return opening + safe.replace("\n", f"</span>\n{opening}") + "</span>"
 
-
-@cache
-def _lexer() -> PythonLexer:
-    return PythonLexer()
-
-
-@cache
-def _style(kind: Any) -> str:
-    return next((style for family, style in _STYLES.items() if kind in family), "")
+    return [Markup(line) for line in _TOKEN.sub(styled, text).split("\n")]

@@ -2,12 +2,13 @@
 
 import ast
 import re
+import textwrap
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.kit import POINTS, REFERENCE, SKELETON, changed, graded, losses, program
+from tests.kit import ONLY_DRAWING, POINTS, REFERENCE, SKELETON, changed, graded, losses, program
 from tests.labelled import LABELLED
 
 WRONG_COLUMNS = "def disponibles(ocup, n=8):\n    return [x for x in range(n) if x not in ocup]\n"
@@ -61,10 +62,84 @@ def test_the_reference_earns_everything_and_the_skeleton_nothing():
         "print 'hola'\nresolver([]",
         "def disponibles(ocup, n=8):\n    raise NotImplementedError",
         "import os\nos._exit(0)",
+        "cont = 0\nwhile cont < 3:\n    cont += 1",
+        "resolver([])\ncont = 92",
     ],
 )
 def test_top_level_try_outs_cost_nothing(after):
     assert losses(graded(f"{REFERENCE}\n{after}\n")) == {}
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        "for n in (4, 5):\n    print(disponibles([], n))\n    cont = 0\n    resolver([], n)",
+        "def main():\n    global cont\n    n = int(input())\n    cont = 0\n    resolver([], n)\nmain()",
+    ],
+)
+def test_a_counter_that_is_set_only_inside_a_demo_is_set(demo):
+    assert losses(graded(changed("cont = 0\n", "") + demo)) == {}
+
+
+def test_a_try_out_neither_rebinds_a_module_nor_advances_a_counter():
+    text = changed("        cont += 1", "        time.sleep(1)\n        cont = next(numero)")
+    before = "import time, itertools\nnumero = itertools.count(1)\n"
+    assert losses(graded(before + text + "time = time.time()\nprint(next(numero))\n")) == {}
+
+
+def test_a_def_beside_its_demo_in_one_block_and_a_demo_off_the_margin_cost_nothing():
+    block = "if True:\n" + textwrap.indent(ONLY_DRAWING + "pintaTablero([0])\n", "  ")
+    assert losses(graded(program(block))) == {}
+    assert losses(graded(program(ONLY_DRAWING + "\n pintaTablero([0])\n"))) == {}
+
+
+@pytest.mark.parametrize(
+    ("drawing", "lost", "mistake"),
+    [
+        ("print(pintaTablero(ocup))", 2, "debug-output"),
+        ("pintaTablero(ocup); cont += 1", 2, None),
+        ("pintaTablero(ocup); ocup.clear()", 1, "changes-argument"),
+    ],
+)
+def test_a_slip_that_shows_only_with_pintar_is_charged(drawing, lost, mistake):
+    result = graded(changed("            pintaTablero(ocup)", f"            {drawing}"))
+    assert (losses(result), result.report.tasks["resolver"].mistake) == (
+        {"resolver": lost},
+        mistake,
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "mistake"),
+    [
+        ('"".join(f"[{x}]" for x in fila).replace(".", " ")', "wrong-symbols"),
+        ('"Fila", reinas.index(c), "".join(fila)', None),
+        ('"".join(fila) + "."', None),
+    ],
+)
+def test_a_right_board_in_another_layout_loses_the_layout_points_only(row, mistake):
+    result = graded(changed('print("".join(fila))', f"print({row})"))
+    assert (losses(result), result.report.tasks["pintaTablero"].mistake) == (
+        {"pintaTablero": 2},
+        mistake,
+    )
+
+
+def test_a_crash_inside_the_loop_is_not_taken_for_a_table():
+    assert (
+        graded(changed("libres.remove(", "libre.remove(")).report.tasks["disponibles"].mistake
+        is None
+    )
+
+
+def test_confirming_the_finished_stack_is_no_further_try():
+    confirm = "assert not any(hayConflicto(pila[:i]) for i in range(1, n)); return pila"
+    assert losses(graded(changed("return pila", confirm))) == {}
+
+
+def test_a_broken_helper_that_is_called_by_keyword_is_charged_once():
+    text = changed("k -= 1", "k--").replace("disponibles(ocup, n)", "disponibles(ocup, lado=n)")
+    assert losses(graded(text)) == {"disponibles": 20}
 
 
 def test_data_that_is_built_with_the_solution_is_built():
@@ -115,12 +190,12 @@ def test_a_right_program_earns_full_marks_in_any_style(text):
         'print("Solucion", cont, "".join(map(str, ocup)), end=" ")',
         'print(*ocup, sep="-")',
         f"print(ocup); {LINE}",
+        'print(f"Solucion {cont:2d}", "".join(map(str, ocup)))',
+        'print("Solucion", cont, int("".join(map(str, ocup))))',
     ],
 )
 def test_right_solutions_in_another_layout_lose_the_format_points_only(line):
-    lost = losses(graded(changed(LINE, line)))
-    # With no line breaks, the first row of a board is not on a line of its own either.
-    assert lost == {"resolver": 4 if "end=" in line else 2}
+    assert losses(graded(changed(LINE, line))) == {"resolver": 2}
 
 
 def test_listing_everything_first_loses_the_method_points_only():

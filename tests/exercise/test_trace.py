@@ -1,6 +1,7 @@
 import json
 import re
 
+from grader.exercise.home.watch_search import frames
 from tests.kit import REFERENCE, ROOT, SKELETON, changed, queens, write
 
 FRAMES = json.loads((ROOT / "tests" / "golden" / "stack_frames.json").read_bytes())["4"]
@@ -25,6 +26,14 @@ def test_it_plays_a_students_own_search_and_says_that_it_never_ends(tmp_path):
     done = queens("trace", 4, tmp_path / "a.py", "--lang", "es")
     assert states(done.stdout) == [frame[1:] for frame in FRAMES[:9]]
     assert "resolverPila(4)" in done.stdout.splitlines()[-1]
+
+
+def test_a_search_that_gives_up_with_room_left_is_not_shown_popping():
+    assert [frame[0] for frame in frames([[(1, 1)], [(1, 1), (2, 1)]], "none", 4)] == [
+        "push",
+        "accept",
+        "push",
+    ]
 
 
 def test_nothing_to_play_is_one_clear_line(tmp_path):

@@ -1,3 +1,6 @@
+import re
+from itertools import chain
+
 from grader.exercise.answers import (
     listed,
     lists_as_many,
@@ -26,7 +29,8 @@ def prints_placements(student: Student) -> None:
 
 def always(student: Student, rule: Rule) -> None:
     student.needs(prints_placements)
-    for group in GROUPS:
+    drawing = (Solve.DRAWING_8, Solve.DRAWING_4) if student.passes(test_draws_when_asked) else ()
+    for group in (*GROUPS, *drawing):
         student.should(group, rule)
 
 
@@ -126,7 +130,12 @@ def test_draws_when_asked(student: Student) -> None:
             solution: [("." * c + "*").ljust(n, ".") for c in solution if asked]
             for solution in right_solutions(reply)
         }
-        if boards != wanted or listed(reply).stray_rows:
+        # With no break after its line, a board is still there. That is a matter of format.
+        squares = re.sub(r"[^*.]", "", "".join(tidy_lines(reply.output)))
+        glued = not all(e.well_formed for e in listed(reply).entries) and squares == "".join(
+            chain(*wanted.values())
+        )
+        if (boards != wanted or listed(reply).stray_rows) and not glued:
             undrawn = _("does not follow each line with its board")
             reason = undrawn if asked else _("draws boards although `pintar` is `False`")
             raise misprinted(reply, reason, tidy_lines(reply.output), tidy_lines(reply.case.output))
@@ -140,9 +149,12 @@ def test_draws_when_asked(student: Student) -> None:
 @task("resolver", 1, _("the argument is left as it was"), About.FORM)
 def test_argument_unchanged(student: Student) -> None:
     always(student, leaves_its_argument)
+    if student.passes(test_draws_when_asked):
+        student.should(Solve.DRAWING_GIVEN, leaves_its_argument)
 
 
 @task("resolver", 1, _("a second call"), About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(prints_placements)
-    works_again(student, (*Solve.SIZES[:3], Solve.PREFIXED_8[0]))
+    drawing = Solve.DRAWING_4 if student.passes(test_other_sizes) else ()
+    works_again(student, (*Solve.SIZES[:3], Solve.PREFIXED_8[0], *drawing))

@@ -23,7 +23,7 @@ EVENTS = {
 }
 
 
-def frames(tries: Sequence[Stack], result: str) -> Iterator[Frame]:
+def frames(tries: Sequence[Stack], result: str, n: int) -> Iterator[Frame]:
     """(event, stack, Filled) for each change. `result` is "found", "none" or "unfinished"."""
     last: Stack = []
     for stack in tries:
@@ -35,7 +35,8 @@ def frames(tries: Sequence[Stack], result: str) -> Iterator[Frame]:
         last = stack
     if result == "found" and last:
         yield "accept", last, len(last)
-    if result == "none":
+    # A search that gives up with room left never popped its way out.
+    if result == "none" and all(column >= n for _row, column in last):
         for height in range(len(last) - 1, -1, -1):
             yield "pop", last[:height], height - 1
 
@@ -68,7 +69,7 @@ def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
     program = Program.of_history(cells) if cells else Program.in_folder(Path(__file__).parent)
     tries, result, problem = program.search(n)
-    play(list(frames(tries, result)), n)
+    play(list(frames(tries, result, n)), n)
     if problem:
         print(problem)
 

@@ -80,4 +80,7 @@ def rows_as_lists(seen: Evidence) -> bool:
     _("The queens are well placed. Use `*` for a queen and `.` for the rest, with no spaces."),
 )
 def wrong_symbols(seen: Evidence) -> bool:
-    return bool(_rows_in_another_style(seen))
+    """Not a board of another width, nor one with words or numbers beside it."""
+    symbols = set("".join(rows := _rows_in_another_style(seen)))
+    swapped = any(row.count("*") > 1 for row in rows)
+    return (swapped or bool(symbols - set("*."))) and sum(map(str.isalnum, symbols)) <= 2

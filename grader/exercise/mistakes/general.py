@@ -6,9 +6,10 @@ from typing import Any
 from grader.exercise import reading
 from grader.exercise.answers import is_right, right_solutions
 from grader.exercise.calls import EXAMPLE_BOARD, size_of
+from grader.exercise.home.fair import tidy_lines
 from grader.exercise.mistakes.evidence import ALL_TASKS, Evidence, sign
 from grader.exercise.stack_search import follows_the_slides
-from grader.grading.cases import Reply
+from grader.grading.cases import Case, Reply
 from grader.i18n import _
 
 RETURNING = ("disponibles", "primeraSolucion", "hayConflicto", "resolverPila")
@@ -146,6 +147,14 @@ def not_printed(seen: Evidence) -> bool:
 def size_fixed(seen: Evidence) -> bool:
     if seen.task == "hayConflicto":
         return min((size_of(reply.case) for reply in seen.wrong), default=0) > 8
+    if seen.task == "pintaTablero":  # Rows of the wrong width still have their queens in place.
+        boards = [r for r in seen.replies if size_of(r.case) > 1]
+        drawn = [r.finished and tidy_lines(r.output) == tidy_lines(r.case.output) for r in boards]
+        return (
+            drawn == [size_of(r.case) == 8 for r in boards]
+            and any(drawn)
+            and seen.has_no_slip("symbols")
+        )
     takes_n = seen.student.caller.takes > 1
     wrong = {size_of(r.case) for r in seen.wrong if takes_n or len(r.case.args) == 1}
     if seen.task in ("disponibles", "resolver", "primeraSolucion") and not takes_n:
@@ -155,6 +164,13 @@ def size_fixed(seen: Evidence) -> bool:
     at_eight = [r for r in seen.wrong if size_of(r.case) == 8 and r.case.args[2:] == ()]
     tried_eight = any(size_of(reply.case) == 8 for reply in seen.replies)
     return tried_eight and not at_eight and others <= wrong and bool(wrong) and seen.has_no_slip()
+
+
+def _takes_work(call: Case) -> bool:
+    """A function that crashes in its loop is still right where the loop has nothing to do."""
+    given, searches = call.args[0], call.task in ("resolver", "primeraSolucion")
+    idle = given == EXAMPLE_BOARD if searches else given in ([], 1)
+    return bool(call.value or call.output) and not idle
 
 
 @sign(
@@ -167,7 +183,7 @@ def hard_coded(seen: Evidence) -> bool:
     examples = [reply for reply in seen.replies if reply.case.args[0] in _EXAMPLES]
     others = [reply for reply in seen.replies if reply not in examples]
     behaviours = {(repr(r.value), r.output, r.crash and r.crash.kind) for r in others}
-    known = [r for r in examples if is_right(r) and (r.case.value or r.case.output)]
+    known = [r for r in examples if is_right(r) and _takes_work(r.case)]
     if not (seen.wrong and known and len(behaviours) == 1) or any(r.trap for r in others):
         return False
     if seen.task == "hayConflicto" and len({r.value == 1 for r in seen.replies}) == 1:

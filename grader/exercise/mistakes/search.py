@@ -203,8 +203,8 @@ def counter_stuck(seen: Evidence) -> bool:
 def counter_misplaced(seen: Evidence) -> bool:
     found = _numbers(seen)
     gaps = {b - a for numbers in found for a, b in pairwise(numbers)}
-    counts_late = gaps == {1} and all(numbers[0] == 0 for numbers in found)
-    return counts_late or (len(gaps) > 1 and min(gaps) > 0)
+    off_by_one = gaps == {1} and {numbers[0] for numbers in found} in ({0}, {2})
+    return off_by_one or (len(gaps) > 1 and min(gaps) > 0)
 
 
 @sign(
@@ -227,7 +227,7 @@ def debug_output(seen: Evidence) -> bool:
 def line_format(seen: Evidence) -> bool:
     others = (line for reply in seen.replies for _at, line in listed(reply).others)
     return seen.only_failed("line_format") and all(
-        "solu" in line.lower() or line.isdigit() for line in others
+        "solu" in line.lower() or not any(map(str.isalpha, line)) for line in others
     )
 
 

@@ -29,6 +29,7 @@ class Method:
     moves_after_pop: str = "always"  # Or "never", or "if room".
     lowers: str = "each pop"  # Or "never", or "once".
     row_from_filled: bool = False
+    row_from_height: bool = False  # A moved queen's row is written anew.
     new_column: int | None = None  # Added to the old column; None to start from 1.
     full_stack: str = "tested"  # Or "untested", or "test ignored".
 
@@ -47,7 +48,7 @@ class Method:
                 column = 1 if self.new_column is None else pila[-1][1] + self.new_column
                 pila.append(((filled if self.row_from_filled else len(pila)) + 1, column))
             elif self.has_room(pila[-1][1], n + self.move_limit):
-                pila[-1] = (pila[-1][0], pila[-1][1] + 1)
+                self._move(pila, 1)
             else:
                 popped = self._go_back(pila, n)
                 filled -= {"each pop": popped, "once": 1, "never": 0}[self.lowers]
@@ -59,9 +60,11 @@ class Method:
         while self.pops_again and pila and not self.has_room(pila[-1][1], n + self.pop_limit):
             pila.pop()
         if pila and self.moves_after_pop != "never":
-            row, column = pila[-1]
-            pila[-1] = (row, column + (self.moves_after_pop == "always" or column < n))
+            self._move(pila, self.moves_after_pop == "always" or pila[-1][1] < n)
         return height - len(pila)
+
+    def _move(self, pila: Stack, by: int) -> None:
+        pila[-1] = (len(pila) if self.row_from_height else pila[-1][0], pila[-1][1] + by)
 
 
 def _fits(seen: Evidence, variant: Callable[[], Method]) -> bool:
@@ -115,9 +118,10 @@ def pops_once(has_room: Test, moves: str) -> Method:
     _("`Filled` counts the settled rows. A row that you go back to is no longer settled."),
     lowers=("never", "once"),
     from_filled=(False, True),
+    from_height=(False, True),
 )
-def filled_not_lowered(lowers: str, from_filled: bool) -> Method:
-    return Method(lowers=lowers, row_from_filled=from_filled)
+def filled_not_lowered(lowers: str, from_filled: bool, from_height: bool) -> Method:
+    return Method(lowers=lowers, row_from_filled=from_filled, row_from_height=from_height)
 
 
 @mistake(

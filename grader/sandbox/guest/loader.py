@@ -15,10 +15,6 @@ _MODULE = "submission"
 _RECURSION_LIMIT = 1000
 
 
-class _DemoReached(BaseException):
-    pass
-
-
 class Loader:
     def __init__(self, steps: list[Step], names: dict[str, str]) -> None:
         """`names` maps each task to the name that the student gave it."""
@@ -50,39 +46,28 @@ class Loader:
 
     def run(self, step: Step) -> None:
         before = {} if step.defines else dict(self.namespace)
-        if step.stops_at_demo:
-            self.namespace.update(dict.fromkeys(self.names.values(), _stop_demo))
         try:
             if step.code is None:
                 raise BrokenDefinition(*step.error or ())
             exec(step.code, self.namespace)
-        except _DemoReached:
-            pass
         except BaseException as error:
             self.failures[step.line] = describe(error)
             if step.defines:  # Only those who call it pay for it.
                 self.namespace[step.defines] = _raiser(error)
-        if step.stops_at_demo:
-            for name in self.names.values():
-                self._restore(name, before)
         if not step.defines:
             self._undo_side_effects(step, before)
         if self._substitutes or self._wrappers or self._renamed:
             self._place()
 
     def _undo_side_effects(self, step: Step, before: dict[str, Any]) -> None:
-        for name in step.stay_callable:
-            if not callable(self.namespace.get(name, getattr(builtins, name, None))):
-                self._restore(name, before)
-        for name, value in before.items() if step.fills_in or step.keeps is not None else ():
-            unkept = step.keeps is not None and name not in step.keeps
-            if unkept or (step.fills_in and value is not None and name not in step.stay_callable):
-                self.namespace[name] = value
-
-    def _restore(self, name: str, before: dict[str, Any]) -> None:
-        self.namespace.pop(name, None)
-        if name in before:
-            self.namespace[name] = before[name]
+        for name in step.stay_code:
+            was = before.get(name, getattr(builtins, name, None))
+            if _is_code(was) and not _is_code(self.namespace.get(name)):
+                self.namespace[name] = was
+        undone = step.fills_in if step.keeps is None else step.fills_in | before.keys() - step.keeps
+        self.namespace.update(
+            {name: before[name] for name in undone if before.get(name) is not None}
+        )
 
     def _place(self) -> None:
         """Put stand-ins in place after every step, since a default may capture the name."""
@@ -105,20 +90,22 @@ def _called_like(original: Any, substitute: Function) -> Function:
         code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         for code in (getattr(f, "__code__", substitute.__code__) for f in (original, substitute))
     )
-    if theirs == ours[: len(theirs)]:
+    if theirs and theirs == ours[: len(theirs)]:
         return substitute
     renamed = dict(zip(theirs, ours, strict=False)) | {name: name for name in ours}
 
     def adapted(*args: Any, **kwargs: Any) -> Any:
+        # A def that does not compile has no names to go by, only the order of the call.
+        names = renamed if theirs else dict(zip(kwargs, ours[len(args) :], strict=False)) | renamed
         return substitute(
-            *args[: len(ours)], **{renamed[k]: v for k, v in kwargs.items() if k in renamed}
+            *args[: len(ours)], **{names[k]: v for k, v in kwargs.items() if k in names}
         )
 
     return adapted
 
 
-def _stop_demo(*_args: object, **_kwargs: object) -> NoReturn:
-    raise _DemoReached
+def _is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
 
 
 def _raiser(error: BaseException) -> Function:

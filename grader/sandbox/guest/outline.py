@@ -9,11 +9,12 @@ import ast
 import builtins
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType
 from typing import Any, NamedTuple
 
 from .names import binds, calls, changes, find, is_stub, mentions, nodes
-from .statements import Statement, split
+from .statements import FILENAME, Statement, split
 
 
 class Step(NamedTuple):
@@ -23,10 +24,9 @@ class Step(NamedTuple):
     code: CodeType | None
     error: tuple[int, str] | None
     defines: str | None
-    keeps: frozenset[str] | None  # The only names that it may leave rebound; None for any.
-    stay_callable: frozenset[str]  # Functions that it must not turn into data: `list = [1]`.
-    fills_in: bool  # It may give a name its first value, but not a second.
-    stops_at_demo: bool  # It runs only as far as its first call of the solution.
+    keeps: frozenset[str] | None = None  # The only names that it may leave rebound; None for any.
+    stay_code: frozenset[str] = frozenset()  # Not to be turned into data, as by `list = [1]`.
+    fills_in: frozenset[str] = frozenset()  # It may give these a first value, but not a second.
 
 
 @dataclass
@@ -62,13 +62,14 @@ def outline(cells: list[str], tasks: dict[str, list[str]], ignored: Iterable[str
             "reaches": [t for t in tasks if t != task and reached & {t, names[t]}],
         }
     kept = set(statements)
+    whole = {s for s, step in steps.items() if step.code is s.code}
     left_out = [
         {"line": s.error[0], "reason": "syntax-error", "detail": s.error[1]}
         if s.error
         else {"line": s.line, "reason": "try-out"}
         for s in everything
         if (s.error and (s not in kept or s.name not in planner.needed))
-        or (s not in steps and not (s.guarded or s.name or _is_bare_value(s)))
+        or (s not in whole and not (s.guarded or s.name or _is_bare_value(s)))
     ]
     defines_something = bool(found) or any(s.name and s.node for s in everything)
     is_program = defines_something or not any(s.error for s in everything)
@@ -119,6 +120,7 @@ class _Planner:
         self.solution = roots | (self.needed & self.definitions.keys())
         self.others = {n: s for n, s in self.definitions.items() if n not in self.solution}
         self.solution_code = [s for name in self.solution for s in self.binders.get(name, [])]
+        self.last_definition = max((s.line for s in self.solution_code if s.name), default=0)
 
     def reach(self, names: Iterable[str], through: dict[str, list[Statement]]) -> set[str]:
         reached, pending = set(names), list(names)
@@ -149,17 +151,13 @@ class _Planner:
                 return {s: chosen[s] for s in self.statements if s in chosen}
 
     def _step(self, statement: Statement, data: set[str], bound: set[str]) -> Step | None:
-        nothing: frozenset[str] = frozenset()
-        step = Step(
-            statement.line, statement.code, statement.error, statement.name,
-            keeps=None, stay_callable=nothing, fills_in=False, stops_at_demo=False,
-        )  # fmt: skip
+        step = Step(statement.line, statement.code, statement.error, statement.name)
         if statement.name:
             wanted = statement.name in self.needed or getattr(statement.node, "decorator_list", [])
             return step if wanted else None
         if _is_import(statement):
             return step
-        if statement.error:
+        if statement.error or _only_shows(statement):
             return None
 
         reached = self.reach(mentions(statement), self.others)
@@ -168,26 +166,39 @@ class _Planner:
         if not (written or reached & data or "setrecursionlimit" in reached):
             # A counter that no function can see is still what explains an UnboundLocalError.
             return step if _sets_a_number(statement) else None
-        step = step._replace(
-            fills_in=statement.guarded,
-            stay_callable=frozenset(filter(self._is_used_as_function, written)),
-        )
+        step = step._replace(stay_code=frozenset(filter(self._is_code, written)))
+        if statement.guarded:
+            step = step._replace(fills_in=written - self.solution)
+        elif written & bound and statement.line > self.last_definition:
+            step = step._replace(fills_in=written & self.state - self.solution)
         if not calls(statement).union(*map(mentions, helpers)) & self.solution:
             return step
 
-        state = nothing.union(*map(changes, self.solution_code))
-        built = written - state - _loop_variables(statement)
+        built = written - self.state - _loop_variables(statement)
         if _is_assignment(statement):
             built |= written - bound
             if calls(statement) & self.roots:  # Keeping a demo's result defines no function.
                 built -= self.definitions.keys()
         if built := frozenset(filter(self._is_read, built)):
             return step._replace(keeps=built)
-        return step._replace(stops_at_demo=True, fills_in=True) if written & state - bound else None
+        unset = frozenset(
+            n for n in written if not any(map(_is_assignment, self.binders.get(n, [])))
+        )
+        code = _first_values(unset - bound, [statement, *helpers])
+        return step._replace(code=code, fills_in=unset) if code else None
 
-    def _is_used_as_function(self, name: str) -> bool:
+    @cached_property
+    def state(self) -> frozenset[str]:
+        """The names that the solution itself writes, such as its counter."""
+        return frozenset[str]().union(*map(changes, self.solution_code))
+
+    def _is_code(self, name: str) -> bool:
+        """Whether the solution takes the name for a function or a module."""
         if name in self.solution:
             return True
+        imported = any(map(_is_import, self.binders.get(name, [])))
+        if imported:
+            return name not in self.state
         return hasattr(builtins, name) and any(name in calls(s) for s in self.solution_code)
 
     def _is_read(self, name: str) -> bool:
@@ -202,6 +213,26 @@ class _Planner:
 
 def _is_assignment(statement: Statement) -> bool:
     return isinstance(statement.node, ast.Assign | ast.AnnAssign)
+
+
+def _only_shows(statement: Statement) -> bool:
+    called = getattr(getattr(statement.node, "value", None), "func", None)
+    is_print = isinstance(statement.node, ast.Expr) and getattr(called, "id", "") == "print"
+    return is_print or isinstance(statement.node, ast.Assert)
+
+
+def _first_values(names: frozenset[str], demo: list[Statement]) -> CodeType | None:
+    """A counter may be set only inside a demo. Lift out just that assignment."""
+    found: list[ast.stmt] = [
+        node
+        for statement in demo
+        for node in nodes(statement)
+        if isinstance(node, ast.Assign)
+        and getattr(node.targets[0], "id", "") in names
+        and not any(isinstance(part, ast.Name) for part in ast.walk(node.value))
+    ]
+    found.sort(key=lambda node: -node.lineno)  # The first in the file has the last word.
+    return compile(ast.Module(body=found, type_ignores=[]), FILENAME, "exec") if found else None
 
 
 def _sets_a_number(statement: Statement) -> bool:

@@ -15,8 +15,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINES = re.compile(r"^\s*(?:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
-_SLID_DEF = re.compile(r"\s+def\s")
+_DEFINES = re.compile(r"^\s*(?i:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
 _MAIN_GUARD = re.compile(r"if\W+__name__")
 _MAGIC = re.compile(r"(\s*)(?:[%!]|\w+\s*=\s*!|[\w.]+\?+\s*$)")
 _CELL_IN_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile|file)")
@@ -114,8 +113,7 @@ def _broken(
         return
     line, message = _located(error, first)
     at = line - first
-    if isinstance(error, IndentationError) and 0 < at < len(lines) and _SLID_DEF.match(lines[at]):
-        # A def that slid off the margin is not an error of the function above it.
+    if isinstance(error, IndentationError) and 0 < at < len(lines) and _slid(lines, at):
         yield from _block("\n".join(lines[:at]), first, guarded)
         yield from _broken(lines[at:], line, guarded, error)
         return
@@ -123,6 +121,14 @@ def _broken(
     defines = _DEFINES.match(heading)
     name = (defines[1] or defines[2]) if defines else None
     yield Statement(first, guarded, name, error=(min(line, first + len(lines) - 1), message))
+
+
+def _slid(lines: list[str], at: int) -> bool:
+    """A def or a try-out that slid off the margin is not an error of the function above it."""
+    stands_apart = not lines[at - 1].strip() and "return" not in "".join(lines[at:])
+    return bool(
+        re.match(r"\s+def\s", lines[at]) or (stands_apart and re.match(r" \w+\(", lines[at]))
+    )
 
 
 def _located(error: BaseException, first: int) -> tuple[int, str]:
