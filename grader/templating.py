@@ -1,6 +1,6 @@
 """One Jinja environment per language, for the pages and the handout."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -34,6 +34,7 @@ def environment(say: Translator, *folders: Path) -> Environment:
     return jinja
 
 
+@lru_cache(maxsize=1024)
 def _prose(text: str) -> Markup:
     """Escape a message, and set what stands between backticks as code."""
     pieces = enumerate(text.split("`"))

@@ -17,7 +17,8 @@ CASES = pickle.loads(Path(__file__).with_name("cases.pickle").read_bytes())
 
 
 def check(task: str, student: dict[str, Any]) -> None:
-    function = student.get(task) or student["pintarTablero"]
+    student.setdefault("pintaTablero", student.get("pintarTablero"))
+    function = student[task]
     prints = task in ("resolver", "pintaTablero")
     with contextlib.redirect_stdout(io.StringIO()) as output:
         for args, value, printed, tries in CASES[task]:
@@ -36,7 +37,9 @@ def check(task: str, student: dict[str, Any]) -> None:
             else:
                 assert _plain(returned) == value
         if task == "resolver":
-            assert _nesting(function, [0, 2]) >= 3
+            assert _nesting(function, [0, 2], student["disponibles"]) >= 3
+        if task == "resolverPila":
+            assert _nesting(function, 5, student["hayConflicto"]) < 3
 
 
 def _plain(value: Any) -> Any:
@@ -61,7 +64,11 @@ def _spying(student: dict[str, Any]) -> Any:
     def spy(pila: Any) -> Any:
         stack = _plain(pila)
         seen.extend([stack] * (seen[-1:] != [stack]))
-        return own(pila)
+        student["hayConflicto"] = own  # Its own recursive calls are no tries.
+        try:
+            return own(pila)
+        finally:
+            student["hayConflicto"] = spy
 
     student["hayConflicto"] = spy
     try:
@@ -70,18 +77,19 @@ def _spying(student: dict[str, Any]) -> Any:
         student["hayConflicto"] = own
 
 
-def _nesting(function: Any, *args: Any) -> int:
+def _nesting(function: Any, argument: Any, helper: Any) -> int:
     live: Counter[object] = Counter()
     most = 0
 
     def profile(frame: FrameType, event: str, _arg: object) -> None:
         nonlocal most
         live[frame.f_code] += {"call": 1, "return": -1}.get(event, 0)
-        most = max(most, live[frame.f_code])
+        if not live[helper.__code__]:
+            most = max(most, live[frame.f_code])
 
     sys.setprofile(profile)
     try:
-        function(*args)
+        function(argument)
     finally:
         sys.setprofile(None)
     return most

@@ -145,7 +145,7 @@ def main() -> int:
                 failed[s] == tasks if name == "kit" or not tasks else tasks <= failed[s]
                 for s, tasks in expected.items()
             )
-            verified &= agree == size or name != "kit"
+            verified &= agree == size
             first = first or seconds / size
             print(
                 f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "

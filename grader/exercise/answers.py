@@ -1,13 +1,13 @@
 """For each task, the rule that the content of an answer must keep, whatever its form."""
 
 from collections import Counter
+from functools import partial
 
 from grader.exercise import board, reading
 from grader.exercise.calls import size_of
 from grader.exercise.home.fair import tidy_lines
 from grader.exercise.rules import flaw, misprinted
-from grader.feedback import Picture
-from grader.grading.cases import Failure, Reply, returned_but
+from grader.grading.cases import Failure, Reply, Sketch, returned_but
 from grader.grading.student import Rule
 from grader.i18n import Message, _
 
@@ -19,9 +19,11 @@ def _offered(reply: Reply) -> list[int]:
     return offered
 
 
-def _next_row(reply: Reply, column: int) -> Picture | None:
+def _next_row(reply: Reply, column: int) -> Sketch:
     ocup = reply.case.args[0]
-    return board.picture(size_of(reply.case), list(enumerate(ocup)), (len(ocup), column), origin=0)
+    return partial(
+        board.picture, size_of(reply.case), list(enumerate(ocup)), (len(ocup), column), origin=0
+    )
 
 
 def offers_no_attacked_column(reply: Reply) -> None:
@@ -57,7 +59,7 @@ def right_solutions(reply: Reply) -> list[reading.Columns]:
     return reading.listing(reply.case.output, size_of(reply.case)).solutions
 
 
-def mislisted(reply: Reply, reason: Message, picture: Picture | None = None) -> Failure:
+def mislisted(reply: Reply, reason: Message, picture: Sketch | None = None) -> Failure:
     got, wanted = tidy_lines(reply.output), tidy_lines(reply.case.output)
     if not any("*" in line for line in wanted):  # Unasked boards are another check's news.
         got = [line for line in got if line.strip("*.")]
@@ -129,7 +131,9 @@ def tells_if_attacked(reply: Reply) -> None:
         *below, top = reply.case.args[0]
         attacked = _("the queen on top is attacked")
         reason = attacked if reply.case.value else _("the queen on top is safe")
-        raise returned_but(reply, reason, board.picture(size_of(reply.case), below, top, origin=1))
+        raise returned_but(
+            reply, reason, partial(board.picture, size_of(reply.case), below, top, origin=1)
+        )
 
 
 def stacks_a_solution(reply: Reply) -> None:

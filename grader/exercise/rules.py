@@ -1,17 +1,18 @@
 """Pieces that the checks of several tasks share."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 
 from grader.exercise import board
-from grader.feedback import Difference, Picture
-from grader.grading.cases import Failure, Reply
+from grader.feedback import Difference
+from grader.grading.cases import Failure, Reply, Sketch
 from grader.i18n import Message, _
 
 
 def flaw(
     queens: Sequence[board.Square], n: int, origin: int
-) -> tuple[Message, Picture | None] | None:
+) -> tuple[Message, Sketch | None] | None:
     """Why these queens are not a solution, if they are not."""
     inside = range(origin, origin + n)
     if len(queens) != n:
@@ -19,7 +20,7 @@ def flaw(
     if not all(row in inside and column in inside for row, column in queens):
         return _("a queen stands outside the board"), None
     if (clash := board.first_clash(queens)) is not None:
-        picture = board.picture(n, queens[:clash], queens[clash], origin)
+        picture = partial(board.picture, n, queens[:clash], queens[clash], origin)
         return _("two of the queens attack each other"), picture
     return None
 
@@ -29,7 +30,7 @@ def misprinted(
     reason: Message,
     got: Sequence[str],
     wanted: Sequence[str],
-    picture: Picture | None = None,
+    picture: Sketch | None = None,
 ) -> Failure:
     """A failure that shows the first line that differs."""
     differences = (

@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from grader.sandbox.replies import Crash
 from grader.text import one_line
 
 _HARMLESS_LINE = re.compile(r"([^\W\d]{0,8} ?)[\d\s.,:*·\[\]()]{0,50}")
+Sketch = Callable[[], Picture | None]  # Of thousands of failures, only one is ever drawn.
 
 
 class Case(Struct, frozen=True, eq=False):
@@ -100,7 +102,7 @@ class Failure(Exception):
         verdict: Verdict = Verdict.WRONG,
         hint: Message | None = None,
         difference: Difference | None = None,
-        picture: Picture | None = None,
+        picture: Sketch | None = None,
     ) -> None:
         self.what = what
         self.reply = reply
@@ -115,7 +117,7 @@ def blocked() -> Failure:
     return Failure(_("This is checked once the rest of the task works."), verdict=Verdict.BLOCKED)
 
 
-def returned_but(reply: Reply, reason: Message, picture: Picture | None = None) -> Failure:
+def returned_but(reply: Reply, reason: Message, picture: Sketch | None = None) -> Failure:
     what = _(
         "`{call}` returned `{value}`, but {reason}.",
         call=str(reply.case),

@@ -71,7 +71,10 @@ def _finding(failure: Failure, student: Student, program: Program) -> Finding:
         meaning = _ERROR_MEANS.get(reply.crash.kind) if reply.crash else None
         hint = hint or (_ENDLESS if reply.ran_away else meaning)
         error = reply.error() or None
-    pictures = (failure.picture, student.exercise.illustrate(student, failure))
+    pictures = (
+        failure.picture and failure.picture(),
+        student.exercise.illustrate(student, failure),
+    )
     return Finding(
         what=failure.what,
         call=str(reply.case) if reply else None,

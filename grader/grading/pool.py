@@ -19,6 +19,7 @@ Job = Callable[[Submission], Graded]
 OnFault = Callable[[Submission, str], Graded]
 
 STUDENT_SECONDS = 1800  # The last resort, far beyond what all of a student's fuel can last.
+_SAFE_PATH = "PYTHONSAFEPATH"
 _TRIES = 3
 _EXECUTOR_WINDOW = 64
 _WINDOWS_MAX_WORKERS = 61
@@ -101,10 +102,11 @@ class _OwnPool(ProcessPoolExecutor):
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # The one method that every system has.
-    # A worker starts as `python -c`, which would import a student's signal.py from this folder.
-    os.environ["PYTHONSAFEPATH"] = "1"
     lifeline, held = context.Pipe(duplex=False)
     workers = min(jobs, _WINDOWS_MAX_WORKERS) if sys.platform == "win32" else jobs
+    # A worker starts as `python -c`, which would import a student's signal.py from this folder.
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
     pool = _OwnPool(workers, context, _start_worker, (lifeline,))
     try:
         yield pool
@@ -112,6 +114,8 @@ def _pool(jobs: int) -> Iterator[Executor]:
         held.close()  # Workers end when this closes, as it also does if this process is killed.
         pool.shutdown(cancel_futures=True)
         lifeline.close()
+        if before is None:
+            os.environ.pop(_SAFE_PATH, None)
 
 
 def _start_worker(lifeline: "multiprocessing.connection.Connection") -> None:

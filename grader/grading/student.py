@@ -30,6 +30,7 @@ class Student:
         self.last: Reply | None = None  # The reply that a plain `assert` is about.
         self.has_earned = False
         self.spoiled: Failure | None = None  # A call that was wrong only after other calls.
+        self._all_exact: set[Cases] = set()
         self._measured: dict[Case, Measures | None] = {}
         self._watched: dict[Case, Reply] = {}
 
@@ -71,20 +72,27 @@ class Student:
             self.seen[case] = self.caller.call_one(case, fuel)
         return self.seen[case]
 
-    def replies(self, cases: Cases) -> Iterator[Reply]:
+    def replies(self, cases: Cases, exact_too: bool = True) -> Iterator[Reply]:
         """In order, as far as the first call that traps."""
         for batch in batches(cases):
+            if not exact_too and batch in self._all_exact:
+                continue
             new = tuple(case for case in batch if case not in self.seen)
             if len(new) > 1:
                 fresh = not self.task.shares_module or self.spoiled is not None
                 replies = self.caller.call(new, each_fresh=fresh)
                 if not isinstance(replies, Trap):  # Otherwise, asking one by one finds the culprit.
                     self.seen.update(zip(new, replies, strict=True))
+            exact = True
             for case in batch:
                 reply = self.seen.get(case) or self.ask(case)
-                yield reply
+                exact &= reply.exact
+                if exact_too or not reply.exact:
+                    yield reply
                 if reply.trap:
                     return
+            if exact:
+                self._all_exact.add(batch)
 
     def in_one_module(self, cases: Cases) -> list[Reply]:
         replies = self.caller.call(cases, each_fresh=False)
@@ -115,8 +123,8 @@ class Student:
         return self._watched[reply.case]
 
     def _hold(self, cases: Cases, rule: Rule) -> None:
-        for reply in self.replies(cases):
-            if reply.exact or (failure := _failure(rule, reply)) is None:
+        for reply in self.replies(cases, exact_too=False):
+            if (failure := _failure(rule, reply)) is None:
                 continue
             if reply.alone or _failure(rule, self.ask(reply.case)):
                 raise failure

@@ -68,6 +68,7 @@ def test_a_student_whose_worker_always_dies_is_a_fault_and_the_rest_are_graded()
     waiting = [Submission(Identity(name, name)) for name in ("ana", "beto", "carla", "davi")]
     done = on_processes(dies_on_beto, waiting, 2, lambda s, why: fault(s.student, why))
     statuses = sorted((g.report.id, g.report.status) for g in done)
+    assert "PYTHONSAFEPATH" not in os.environ
     assert statuses == [
         ("ana", "missing"),
         ("beto", "grader-fault"),

@@ -174,6 +174,7 @@ def test_whatever_the_guest_replies_the_host_survives(task, reply):
     assert task in feedback_text(result, ENGLISH)
 
 
-def test_output_past_the_limit_is_over_budget():
-    result = graded(program("def resolver(ocup, n=8, pintar=False):\n    print(' ' * 4_100_000)\n"))
-    assert "printed too much" in feedback_text(result, ENGLISH)
+def test_output_past_the_limit_is_cut_off():
+    session = Session.open(api.sandbox(), ["def f(x):\n    print(' ' * x)"], {"f": ["f"]})
+    batch, _used = session.call("f", pack([(9_000_000,)]), 10**10, 1, Helpers())
+    assert batch.overflowed and len(batch.outputs[0]) == 4_000_000

@@ -12,7 +12,8 @@ from grader.grading.plugin import task
 from grader.grading.student import Student
 from grader.i18n import _
 
-EVERY_CALL = Available.SAMPLE_8 + Available.SMALL + Available.LARGER + Available.ALL_8
+OTHER_SIZES = Available.SMALL + Available.LARGER
+GROUPS = (OTHER_SIZES, Available.ALL_8)
 
 
 def works_it_out(student: Student) -> None:
@@ -51,7 +52,7 @@ def test_every_safe_column(student: Student) -> None:
 
 @task("disponibles", 4, _("other board sizes"))
 def test_other_sizes(student: Student) -> None:
-    student.must(Available.SMALL + Available.LARGER, offers_the_safe_columns)
+    student.must(OTHER_SIZES, offers_the_safe_columns)
 
 
 @task("disponibles", 2, _("a list in ascending order"), About.FORM)
@@ -64,13 +65,15 @@ def test_ascending(student: Student) -> None:
             raise returned_but(reply, _("it should be a list, in ascending order"))
 
     student.needs(works_it_out)
-    student.should(EVERY_CALL, is_an_ascending_list)
+    for group in GROUPS:
+        student.should(group, is_an_ascending_list)
 
 
 @task("disponibles", 2, _("the argument is left as it was"), About.FORM)
 def test_argument_unchanged(student: Student) -> None:
     student.needs(works_it_out)
-    student.should(EVERY_CALL, leaves_its_argument)
+    for group in GROUPS:
+        student.should(group, leaves_its_argument)
 
 
 @task("disponibles", 1, _("a second call"), About.FORM)

@@ -15,7 +15,7 @@ from grader.exercise.rules import misprinted
 from grader.grading.cases import Failure, Reply, blocked
 from grader.grading.exercise import About
 from grader.grading.plugin import task
-from grader.grading.student import Rule, Student
+from grader.grading.student import Cases, Rule, Student
 from grader.i18n import _
 from grader.sandbox.guest.watch import NESTED
 
@@ -27,10 +27,14 @@ def prints_placements(student: Student) -> None:
         raise blocked()
 
 
+def drawing_calls(student: Student) -> Cases:
+    return Solve.DRAWING_8 + (Solve.DRAWING_4 if student.passes(test_other_sizes) else ())
+
+
 def always(student: Student, rule: Rule) -> None:
     student.needs(prints_placements)
-    drawing = (Solve.DRAWING_8, Solve.DRAWING_4) if student.passes(test_draws_when_asked) else ()
-    for group in (*GROUPS, *drawing):
+    drawn = drawing_calls(student) if student.passes(test_draws_when_asked) else ()
+    for group in (*GROUPS, drawn):
         student.should(group, rule)
 
 
@@ -141,9 +145,7 @@ def test_draws_when_asked(student: Student) -> None:
             raise misprinted(reply, reason, tidy_lines(reply.output), tidy_lines(reply.case.output))
 
     student.needs(test_prefixes, test_other_sizes)
-    student.must(Solve.DRAWING_8, draws_if_asked)
-    if student.passes(test_other_sizes):
-        student.must(Solve.DRAWING_4, draws_if_asked)
+    student.must(drawing_calls(student), draws_if_asked)
 
 
 @task("resolver", 1, _("the argument is left as it was"), About.FORM)

@@ -104,7 +104,8 @@ def programs(
                     yield partial(program, **dict(zip(choices, values, strict=True)))
 
             def explains(seen: Evidence) -> bool:
-                return bool(seen.wrong) and any(fits(seen, variant) for variant in variants())
+                wrong = not all(map(is_right, seen.replies))
+                return wrong and any(fits(seen, variant) for variant in variants())
 
             return Mistake(id_, tuple(tasks), title, hint, explains)
 
