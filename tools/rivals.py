@@ -78,32 +78,28 @@ def with_pytest(programs: dict[str, str], work: Path, cores: int) -> tuple[float
     return time.perf_counter() - start, failed
 
 
-def with_nbgrader(programs: dict[str, str], work: Path, cores: int) -> tuple[float, Failed]:
-    """nbgrader uses one core, so the class is split over as many courses as there are cores."""
-    courses = [work / f"course{number}" for number in range(cores)]
-    for number, course in enumerate(courses):
-        _add_checks(course / "source" / "a")
-        (course / "source/a/a.ipynb").write_text(_notebook(""), "utf-8")
-        _python("nbgrader", "generate_assignment", "a", cwd=course)
-        for student in list(programs)[number::cores]:
-            folder = course / "submitted" / student / "a"
-            folder.mkdir(parents=True)
-            (folder / "a.ipynb").write_text(_notebook(programs[student]), "utf-8")
+def with_nbgrader(programs: dict[str, str], course: Path, _cores: int) -> tuple[float, Failed]:
+    """Stock nbgrader grades one student at a time, however many cores there are."""
+    _add_checks(course / "source" / "a")
+    (course / "source/a/a.ipynb").write_text(_notebook(""), "utf-8")
+    _python("nbgrader", "generate_assignment", "a", cwd=course)
+    for student, text in programs.items():
+        folder = course / "submitted" / student / "a"
+        folder.mkdir(parents=True)
+        (folder / "a.ipynb").write_text(_notebook(text), "utf-8")
 
     start = time.perf_counter()
-    with ThreadPoolExecutor(cores) as threads:
-        list(threads.map(lambda course: _python("nbgrader", "autograde", "a", cwd=course), courses))
+    _python("nbgrader", "autograde", "a", cwd=course)
     seconds = time.perf_counter() - start
 
     failed: Failed = {student: set(EXERCISE.tasks) for student in programs}
-    for course in courses:
-        with closing(sqlite3.connect(course / "gradebook.db")) as book:
-            for student, task in book.execute(
-                "select a.student_id, c.name from grade g join base_cell c on c.id = g.cell_id "
-                "join submitted_notebook n on n.id = g.notebook_id "
-                "join submitted_assignment a on a.id = n.assignment_id where g.auto_score > 0"
-            ):
-                failed[student].discard(task)
+    with closing(sqlite3.connect(course / "gradebook.db")) as book:
+        for student, task in book.execute(
+            "select a.student_id, c.name from grade g join base_cell c on c.id = g.cell_id "
+            "join submitted_notebook n on n.id = g.notebook_id "
+            "join submitted_assignment a on a.id = n.assignment_id where g.auto_score > 0"
+        ):
+            failed[student].discard(task)
     return seconds, failed
 
 
