@@ -53,6 +53,7 @@ pins: .venv/base
 .venv/base: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	@echo "Installing the kit in .venv" >&2
 	@$(INSTALL) -e .
+	@$(BIN)/python -m compileall -q grader
 	@touch $@
 
 .venv/dev: .venv/base
