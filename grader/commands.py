@@ -113,7 +113,7 @@ def check(
     hand_in = one_student(path, skip=filter(None, [out, course_file]))
     with ExitStack() as open_:
         target = open_.enter_context(folder.opened(out)) if out else None
-        if target and len(target.earlier) > 1:
+        if target and "grades.csv" in target.ours:
             raise InputError(f"{out} holds a class's results. Use another --out.")
         _prepare_sandbox()
         graded = next(api.grade_all([hand_in], course, workers=0))
@@ -166,9 +166,8 @@ def trace(n: int, submission: Path | None, out: Path | None, language: str | Non
         )
     ending = say(traced.ending) if traced.ending else ""
     if out:
-        folder.write_whole(
-            out, pages.picture_page(traced.picture(), ending, EXERCISE, say).encode()
-        )
+        page = pages.picture_page(traced.picture(), ending, EXERCISE, say)
+        folder.write_whole(out, page.encode(), mark=b'<body class="projected">')
         echo(f"Open {out}.")
     else:
         traced.play(say)
@@ -188,6 +187,6 @@ def nbgrader(root: Path, course: Course, force: bool) -> int:
 def gradescope(out: Path, course: Course) -> int:
     from grader.platforms.gradescope_zip import autograder
 
-    folder.write_whole(out, autograder(course))
+    folder.write_whole(out, autograder(course), mark=b"grader/platforms/run_autograder")
     echo(f"Upload {out} as the autograder, and set its points to {course.maximum:g}.")
     return 0

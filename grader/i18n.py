@@ -1,5 +1,6 @@
 """Messages that are translated when shown, so that no language is ever process-wide."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -47,4 +48,10 @@ def _catalogue(language: str) -> dict[str, str]:
     from babel.messages.pofile import read_po  # Slow to import, and English does without it.
 
     with (CATALOGUES / f"{language}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id}
+        entries = [(str(entry.id), str(entry.string)) for entry in read_po(file) if entry.id]
+    # A slip in a placeholder leaves that text in English. It must not cost anyone a grade.
+    return {english: text for english, text in entries if _fields(english) == _fields(text)}
+
+
+def _fields(text: str) -> set[str]:
+    return set(re.findall(r"\{\w+\}|[{}]", text))

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import jsonschema
 import pytest
 
 import grader
+from grader import commands
 from grader.cli import queens as command_group
 from tests.kit import (
     ONLY_DRAWING,
@@ -101,10 +103,10 @@ def test_check_reports_to_ci_and_no_student_text_can_forge_or_break_a_report(tmp
     }
     done = queens("check", ".", "--out", "report", cwd=tmp_path, **github)
     assert done.returncode == 1
-    commands = [line for line in done.stdout.splitlines() if line.lstrip().startswith("::")]
+    obeyed = [line for line in done.stdout.splitlines() if line.lstrip().startswith("::")]
     raising = next(n for n, line in enumerate(NOISY.split("\n"), 1) if "raise Value" in line)
-    assert len(commands) == 3
-    assert commands[2].startswith(
+    assert len(obeyed) == 3
+    assert obeyed[2].startswith(
         f"::error file=src/reinas ## [error]%2C1.py,line={raising},title=hayC"
     )
     assert "##[" not in done.stdout and "\x1b" not in done.stdout and "\0" not in done.stdout
@@ -157,6 +159,40 @@ def test_a_notebook_with_nan_and_half_an_emoji_in_its_outputs_is_graded(tmp_path
         '"outputs": []', '"outputs": [NaN, "\\ud83d"]'
     )
     assert grader.grade(write(tmp_path, {"ana.ipynb": untidy})).students[0].score == 10
+
+
+def test_no_command_replaces_a_class_or_a_file_that_is_not_its_own(tmp_path):
+    write(tmp_path, {"class/ana.py": ONLY_DRAWING, "download.zip": "theirs"})
+    queens("grade", "class", "--out", "class/first", cwd=tmp_path)
+    for arguments in [
+        ("check", "class/ana.py", "--out", "class/first"),
+        ("trace", 4, "--out", "class/ana.py"),
+        ("gradescope", "--out", "download.zip"),
+    ]:
+        assert queens(*arguments, cwd=tmp_path).returncode == 2
+    assert (tmp_path / "class/first/grades.csv").exists()
+    assert [(s.id, s.score) for s in grader.grade(tmp_path / "class").students] == [("ana", 10)]
+    for _twice in range(2):
+        assert commands.trace(4, None, tmp_path / "page.html", None) == 0
+        assert commands.gradescope(tmp_path / "a.zip", commands.policy(None, None)) == 0
+
+
+def test_one_students_copy_of_the_handout_is_not_taken_for_a_class():
+    with pytest.raises(grader.InputError, match="queens check"):
+        grader.grade(ROOT / "assignment")
+
+
+def test_a_file_that_cannot_be_replaced_stops_the_run_before_anything_changes(tmp_path):
+    write(tmp_path, {"class/ana.py": ONLY_DRAWING})
+    queens("grade", "class", "--out", "out", cwd=tmp_path)
+    write(tmp_path, {"class/ana.py": REFERENCE})
+    (tmp_path / "out/grades.csv").chmod(0o400)
+    if os.access(tmp_path / "out/grades.csv", os.W_OK):  # Root can, but not through a dead link.
+        (tmp_path / "out/grades.csv").unlink()
+        (tmp_path / "out/grades.csv").symlink_to("nowhere")
+    done = queens("grade", "class", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 2 and "close it" in done.stderr
+    assert students(tmp_path / "out")["ana"]["score"] == 10
 
 
 def test_the_python_entry_point_grades_a_file(tmp_path):

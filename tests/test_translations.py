@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from grader.i18n import LANGUAGES
+from grader.i18n import LANGUAGES, Translator
 from tools.messages import catalogue, texts
 
 ENGLISH = {text for text, _where in texts()}
@@ -20,3 +20,11 @@ def test_every_text_is_translated_with_its_placeholders(language):
 def test_texts_are_found_in_code_templates_and_docstrings():
     assert {"Mend this first", "What to hand in", "After each queen, lower k by one."} <= ENGLISH
     assert LANGUAGES == ("en", "es", "pt")
+
+
+def test_a_text_with_a_wrong_placeholder_stays_in_english(tmp_path, monkeypatch):
+    (tmp_path / "fr.po").write_text(
+        'msgid "{task}!"\nmsgstr "{tache} !"\n\nmsgid "Then"\nmsgstr "Puis"\n'
+    )
+    monkeypatch.setattr("grader.i18n.CATALOGUES", tmp_path)
+    assert (Translator("fr")("{task}!", task="f"), Translator("fr")("Then")) == ("f!", "Puis")

@@ -1,11 +1,12 @@
 """`queens trace`: play the slides' search, or a student's, as text or as a page's picture."""
 
 from grader.errors import InputError
+from grader.exercise.answers import stacks_a_solution
 from grader.exercise.home.watch_search import MAX_SIZE, Frame, play
 from grader.exercise.player import player, slides_frames, student_frames
 from grader.exercise.stack_search import spied_on
 from grader.feedback import Picture
-from grader.grading.cases import unfinished
+from grader.grading.cases import Failure
 from grader.grading.student import Student
 from grader.i18n import ENGLISH, Message, Translator
 
@@ -18,12 +19,15 @@ class Trace:
             raise InputError(f"N must be from 1 to {MAX_SIZE}")
         self.n = n
         self.mine: list[Frame] | None = None
-        self.ending: Message | None = None  # Why the student's search did not come to an end.
+        self.ending: Message | None = None  # What is wrong with the end of the student's search.
 
     def follow(self, student: Student) -> None:
         reply = student.ask(spied_on(self.n))
         self.mine = student_frames(student, reply)
-        self.ending = None if reply.finished else unfinished(reply).what
+        try:
+            student.must((reply.case,), stacks_a_solution)
+        except Failure as failure:
+            self.ending = failure.what
         if not self.mine:
             why = ENGLISH(self.ending) if self.ending else f"{TASK} never asks hayConflicto."
             raise InputError(f"there is no search to show. {why}")

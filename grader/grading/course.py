@@ -95,7 +95,9 @@ def read_course(path: Path | None, tasks: dict[str, Task], language: str | None 
     """The result's `points` hold every task that counts, and no other."""
     try:
         course = _parsed(path) if path else Course()
-        course = replace(course, language=(language or course.language).lower())
+        asked = language or course.language
+        known = (code for code in LANGUAGES if code.lower() == asked.lower())
+        course = replace(course, language=next(known, asked))
         if unknown := course.points.keys() - tasks.keys():
             raise ValueError(f"unknown task `{min(unknown)}`; the tasks are {', '.join(tasks)}")
         points = {name: course.points.get(name, task.points) for name, task in tasks.items()}

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import pytest
 
 from grader.errors import GraderFault
-from grader.grading.cases import Failure
+from grader.grading.cases import Failure, returned_but
 from grader.grading.exercise import About, Check
 from grader.grading.student import Student
 from grader.i18n import Message, _
@@ -80,6 +80,8 @@ class Checks:
         if isinstance(raised, Failure):
             return raised.with_traceback(None)
         if isinstance(raised, AssertionError) and student.last:
+            if not student.task.prints:
+                return returned_but(student.last, _("that is not the right answer"))
             what = _("`{call}` did not give the right answer.", call=str(student.last.case))
             return Failure(what, student.last)
         raise GraderFault(f"the check {check.name} failed: {raised!r}") from raised

@@ -60,11 +60,19 @@ def open_class(path: Path, wanted: Wanted, skip: Iterable[Path] = ()) -> Iterato
     """The files can be read for as long as the block lasts. `skip` is ours, not a student's."""
     with ExitStack() as open_:
         with _reading(path):
-            layout = _layout(path.resolve(), open_, _resolved(skip), wanted.stem)
+            if (path / f"test_{wanted.stem}.py").is_file() and (path / "support").is_dir():
+                raise InputError(f"{path} is one student's folder. Use `queens check` for it.")
+            earlier_reports = [record.parents[1] for record in path.glob("*/.queens/record.json")]
+            ours = _resolved([*skip, *filter(_is_a_class_report, earlier_reports)])
+            layout = _layout(path.resolve(), open_, ours, wanted.stem)
         found = _sorted_out(layout, wanted.stem)
         if not found.hand_ins:
             raise InputError(f"{path} holds no submissions")
         yield found
+
+
+def _is_a_class_report(folder: Path) -> bool:
+    return (folder / "grades.csv").is_file() and not [*folder.glob("*.py"), *folder.glob("*.ipynb")]
 
 
 def _resolved(paths: Iterable[Path]) -> frozenset[Path]:

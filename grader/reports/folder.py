@@ -46,20 +46,23 @@ class Folder:
         self._staged: list[str] = []
         record = _stored(root / PRIVATE / "record.json", _Record) or _Record()
         results = _stored(root / RESULTS, _EarlierResults) or _EarlierResults(format=1, students=[])
-        self._ours = {*record.files, *results.files}
+        self.ours = {*record.files, *results.files}
         samples = set(results.samples)
         self.earlier = [student for student in results.students if student.id not in samples]
         self.discard()
 
     def require_free(self, names: Iterable[str]) -> None:
-        spelt = {name.casefold(): self.root / name for name in self._ours}
+        spelt = {name.casefold(): self.root / name for name in self.ours}
         for name in names:
             path, twin = self.root / name, spelt.get(name.casefold())
             # Whether another case means another file is for the file system to say.
-            ours = name in self._ours or (twin and _is_same(path, twin))
+            ours = name in self.ours or (twin and _is_same(path, twin))
             if path.parent.exists() and not path.parent.is_dir():
                 path = path.parent
-            elif not os.path.lexists(path) or (ours and not path.is_dir()):
+            elif not os.path.lexists(path):
+                continue
+            elif ours and not path.is_dir():
+                _require_replaceable(path)
                 continue
             raise InputError(f"{path} was not written by the kit. Move it, or use another --out.")
 
@@ -79,8 +82,8 @@ class Folder:
         self.require_free(self._staged)
         results = Results(1, tuple(reports), tuple(sorted(self._staged)), tuple(sorted(samples)))
         path.write_bytes(msgspec.json.format(msgspec.json.encode(results), indent=1))
-        self._save({*self._ours, *self._staged})
-        for path in (self.root / name for name in self._ours.difference(self._staged)):
+        self._save({*self.ours, *self._staged})
+        for path in (self.root / name for name in self.ours.difference(self._staged)):
             if path.parent.resolve().is_relative_to(self.root.resolve()) and not path.is_dir():
                 path.unlink(missing_ok=True)
         for name in sorted(self._staged, key=lambda name: name == RESULTS):
@@ -95,6 +98,14 @@ class Folder:
         self._staging.mkdir(exist_ok=True)
         (self._staging / "record.json").write_bytes(msgspec.json.encode(_Record(sorted(files))))
         (self._staging / "record.json").replace(self.root / PRIVATE / "record.json")
+
+
+def _require_replaceable(path: Path) -> None:
+    """Windows cannot replace a file that Excel has open. Find out before anything is moved."""
+    try:
+        path.open("r+b").close()
+    except OSError as error:
+        raise InputError(f"cannot replace {path}. If a program has it open, close it.") from error
 
 
 def _is_same(one: Path, other: Path) -> bool:
@@ -130,8 +141,10 @@ def opened(root: Path) -> Iterator[Folder]:
             folder.discard()
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """For a single output: it appears complete, or not at all."""
+def write_whole(path: Path, data: bytes, mark: bytes = b"") -> None:
+    """For a single output: it appears complete, or not at all. It replaces only what has `mark`."""
+    if mark and path.is_file() and mark not in path.read_bytes():
+        raise InputError(f"{path} was not written by the kit. Move it, or use another --out.")
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from grader.results import Report
 from grader.text import number
 
-_DECIMAL_COMMA = ("es", "pt")
-
 
 def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
@@ -16,7 +14,10 @@ def as_text(cell: str) -> str:
 
 
 def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -> bytes:
-    separator, mark = (";", ",") if language in _DECIMAL_COMMA else (",", ".")
+    from babel.numbers import get_decimal_symbol  # Slow to import, and `check` does without it.
+
+    mark = get_decimal_symbol(language)
+    separator = ";" if mark == "," else ","
 
     def figure(value: float | None) -> str:
         return "" if value is None else number(value).replace(".", mark)

@@ -46,7 +46,9 @@ def test_far_diagonals(student, far):
 """
     report = graded_with(check, changed("== fila - f:", "== fila - f < 20:"), tmp_path)
     failed = [(c.id, c.message) for c in report.checks if c.verdict != "passed"]
-    message = "`hayConflicto([(1, 1), (30, 30)])` did not give the right answer."
+    message = (
+        "`hayConflicto([(1, 1), (30, 30)])` returned `False`, but that is not the right answer."
+    )
     assert failed == [("hayConflicto.far_diagonals[30]", message)]
     assert report.tasks["hayConflicto"].score == 7.5
 

@@ -36,6 +36,10 @@ def test_a_search_that_gives_up_with_room_left_is_not_shown_popping():
     ]
 
 
+def test_a_search_that_ends_on_a_wrong_answer_says_so():
+    assert "outside the board" in queens("trace", 4, ROOT / "examples" / "davi-exemplo.py").stdout
+
+
 def test_nothing_to_play_is_one_clear_line(tmp_path):
     write(tmp_path, {"empty.py": SKELETON, "right.py": REFERENCE})
     for arguments, said in [((4, tmp_path / "empty.py"), "not written"), ((9,), "from 1 to 8")]:

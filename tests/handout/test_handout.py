@@ -79,6 +79,17 @@ def test_the_reference_passes_the_public_tests(tmp_path):
     assert "6 passed" in public_tests(tmp_path, REFERENCE).stdout
 
 
+def test_work_in_both_files_is_told_which_one_was_tested(tmp_path):
+    solved = nbformat.writes(solved_notebook(files()["reinas.ipynb"]))
+    write(tmp_path, {**files(), "reinas.ipynb": solved})
+    script = (
+        "from support.public import *; p = Program.in_folder(Path()); print(p.faults, p.notes())"
+    )
+    assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "{} []\n"
+    write(tmp_path, {"reinas.py": REFERENCE})
+    assert "reinas.ipynb was not tested" in run(sys.executable, "-c", script, cwd=tmp_path).stdout
+
+
 def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
     loop = "    while True:\n        try:\n            k += 0\n        except:\n            pass\n"
     text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")

@@ -31,6 +31,7 @@ class Program:
         spellings = {name: task["names"] for name, task in self.tasks.items()}
         self.outline = outline(list(cells), spellings, HANDOUT_NAMES)
         self._loader, self._endless = running.load(self.outline)
+        self.has_twin = False  # The notebook beside this script holds work too.
         self._left_out = dict(self._loader.failures)
 
     @classmethod
@@ -42,12 +43,14 @@ class Program:
     def in_folder(cls, folder: Path) -> "Program":
         """reinas.py or, if nothing is written there, reinas.ipynb."""
         script, notebook = cls([_text(folder / "reinas.py")]), _text(folder / "reinas.ipynb")
-        if script.outline.functions or not notebook.startswith("{"):
+        try:
+            cells = json.loads(notebook)["cells"]
+        except (ValueError, KeyError):
             return script
-        cells = json.loads(notebook).get("cells", [])
         code = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
         written = cls(code, numbered=True)
-        return written if written.outline.functions else script
+        script.has_twin = bool(written.outline.functions)
+        return written if script.has_twin and not script.outline.functions else script
 
     @cached_property
     def faults(self) -> dict[str, str]:
@@ -76,7 +79,8 @@ class Program:
             notes[line] = f"{said}\n" + (
                 self._unreadable(line, error) if error else self._where([line])
             )
-        return [notes[line] for line in sorted(notes)[:10]]
+        twin = _("These tests tried reinas.py. Your work in reinas.ipynb was not tested.")
+        return [notes[line] for line in sorted(notes)[:10]] + [twin] * self.has_twin
 
     def search(self, n: int) -> tuple[list[Any], str, str | None]:
         """resolverPila's tries, how it ended, and anything that went wrong."""

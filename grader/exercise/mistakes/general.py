@@ -19,7 +19,7 @@ _EXAMPLES += [[(1, 1), (2, 2)], [(1, 1), (2, 3)], [(1, 1)]]
 
 _UNWRITTEN = (
     _("Not written yet"),
-    _("Its docstring gives the method step by step. Begin with the first example."),
+    _("Each docstring gives the method step by step. Begin with the first example."),
 )
 _UNREADABLE = (
     _("Python cannot read the function"),
