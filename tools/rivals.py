@@ -12,6 +12,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import sysconfig
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -51,6 +52,8 @@ def _add_checks(folder: Path) -> None:
 
 def _python(*arguments: str, cwd: Path, **variables: str) -> str:
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+    # nbgrader runs alembic by name.
+    inherited["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     command = [sys.executable, "-m", *arguments]
     done = subprocess.run(
         command, cwd=cwd, env=inherited | variables, capture_output=True, check=False

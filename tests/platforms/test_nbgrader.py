@@ -1,5 +1,7 @@
 import csv
+import os
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -39,7 +41,8 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
 
     def nbgrader(*arguments, cwd=course):
         home = {"HOME": tmp_path, "QUEENS_CACHE": grader.api.sandbox().parent}
-        return run(sys.executable, "-m", "nbgrader", *arguments, cwd=cwd, **home)
+        path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # For alembic.
+        return run(sys.executable, "-m", "nbgrader", *arguments, cwd=cwd, PATH=path, **home)
 
     for _twice in range(2):
         assert queens("nbgrader", course).returncode == 0
