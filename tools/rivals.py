@@ -20,7 +20,6 @@ from pathlib import Path
 
 from grader.exercise import calls
 from grader.exercise.queens import EXERCISE
-from grader.grading.cases import Case
 
 Failed = dict[str, set[str]]
 
@@ -34,11 +33,8 @@ def test(task):
 
 
 def _add_checks(folder: Path) -> None:
-    tasks = (calls.Available, calls.Solve, calls.Draw, calls.First, calls.Conflict, calls.Stack)
-    groups = [group for task in tasks for name, group in vars(task).items() if name.isupper()]
-    made = dict.fromkeys(c for g in groups for c in ([g] if isinstance(g, Case) else g))
     cases: dict[str, list[object]] = {task: [] for task in EXERCISE.tasks}
-    for call in made:
+    for call in calls.every_call():
         tries = (
             json.loads(json.dumps(calls.slides_tries(*call.args)))
             if call in calls.Stack.TRACED

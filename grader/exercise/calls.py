@@ -172,3 +172,10 @@ class Stack:
     BOARD_8 = _each("resolverPila", [(8,)])
     UNSOLVABLE = _each("resolverPila", [(2,), (3,)])
     TRACED = _each("resolverPila", [(4,), (5,), (6,)])
+
+
+def every_call() -> Cases:
+    """All the groups above, each call once."""
+    tasks = (Available, Solve, Draw, First, Conflict, Stack)
+    groups = [group for task in tasks for name, group in vars(task).items() if name.isupper()]
+    return tuple(dict.fromkeys(c for g in groups for c in ([g] if isinstance(g, Case) else g)))

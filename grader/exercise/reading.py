@@ -112,28 +112,37 @@ def listing(output: str, n: int) -> Listing:
 
 def _strict(lines: list[str], n: int) -> list[Entry]:
     """The lines in the format and, if there are any, their siblings that just miss it."""
-    matches = list(map(_STRICT_LINE.fullmatch, lines))
     entries = [
         Entry(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
-        for index, found in enumerate(matches)
-        if found
+        for index, line in enumerate(lines)
+        if (found := _STRICT_LINE.fullmatch(line))
     ]
-    if any(len(entry.columns) == n - 1 for entry in entries):  # Printed as a number, 0 is lost.
-        padded = [
-            e if len(e.columns) == n else Entry(e.line, e.number, (0, *e.columns), False)
-            for e in entries
-        ]
-        entries = (
-            padded if all(len(e.columns) == n and _is_solution(e) for e in padded) else entries
-        )
-    if entries and len(entries) < len(lines):  # A padded number fits the format only from 10 on.
-        known = {entry.columns for entry in entries}
-        labelled = (
-            i for i, line in enumerate(lines) if not matches[i] and line.startswith("Solucion")
-        )
-        loose = filter(None, (_best_reading(index, lines[index], n) for index in labelled))
-        entries += [e for e in loose if n > 1 and _is_solution(e) and e.columns not in known]
-    return sorted(entries, key=lambda entry: entry.line)
+    if not entries:
+        return []
+    entries = _with_leading_zeros(entries, n)
+    return sorted([*entries, *_near_misses(lines, entries, n)], key=lambda entry: entry.line)
+
+
+def _with_leading_zeros(entries: list[Entry], n: int) -> list[Entry]:
+    """Printed as one number, a solution loses its first column when that is 0."""
+    if not any(len(entry.columns) == n - 1 for entry in entries):
+        return entries
+    padded = [
+        e if len(e.columns) == n else Entry(e.line, e.number, (0, *e.columns), False)
+        for e in entries
+    ]
+    return padded if all(len(e.columns) == n and _is_solution(e) for e in padded) else entries
+
+
+def _near_misses(lines: list[str], entries: list[Entry], n: int) -> list[Entry]:
+    """A padded number fits the format only from 10 on, and the first nine are solutions too."""
+    taken, known = {entry.line for entry in entries}, {entry.columns for entry in entries}
+    readings = (
+        _best_reading(index, line, n)
+        for index, line in enumerate(lines)
+        if n > 1 and index not in taken and line.startswith("Solucion")
+    )
+    return [e for e in readings if e and _is_solution(e) and e.columns not in known]
 
 
 def _loose(index: int, text: str, n: int) -> Iterator[Entry]:

@@ -64,7 +64,7 @@ class Folder:
             elif ours and not path.is_dir():
                 _require_replaceable(path)
                 continue
-            raise InputError(f"{path} was not written by the kit. Move it, or use another --out.")
+            raise _not_ours(path)
 
     def stage(self, name: str) -> Path:
         """Where to write a file that `commit` will move into place."""
@@ -98,6 +98,10 @@ class Folder:
         self._staging.mkdir(exist_ok=True)
         (self._staging / "record.json").write_bytes(msgspec.json.encode(_Record(sorted(files))))
         (self._staging / "record.json").replace(self.root / PRIVATE / "record.json")
+
+
+def _not_ours(path: Path) -> InputError:
+    return InputError(f"{path} was not written by the kit. Move it, or use another --out.")
 
 
 def _require_replaceable(path: Path) -> None:
@@ -144,7 +148,7 @@ def opened(root: Path) -> Iterator[Folder]:
 def write_whole(path: Path, data: bytes, mark: bytes = b"") -> None:
     """For a single output: it appears complete, or not at all. It replaces only what has `mark`."""
     if mark and path.is_file() and mark not in path.read_bytes():
-        raise InputError(f"{path} was not written by the kit. Move it, or use another --out.")
+        raise _not_ours(path)
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -70,9 +70,7 @@ def test_every_docstring_example_is_a_public_test():
 
 
 def test_every_public_call_is_made_by_a_hidden_check():
-    tasks = (calls.Available, calls.Solve, calls.Draw, calls.First, calls.Conflict, calls.Stack)
-    groups = [group for task in tasks for name, group in vars(task).items() if name.isupper()]
-    hidden = {call for group in groups if isinstance(group, tuple) for call in group}
+    hidden = set(calls.every_call())
     assert set(material.PUBLIC) <= hidden
 
 
