@@ -26,6 +26,7 @@ class SourceLine(Struct, frozen=True):
 class Program(Struct, frozen=True):
     file: str
     cells: tuple[Cell, ...]
+    text_cells: tuple[Cell, ...] = ()  # They never run, but work may have been left in them.
 
     def line(self, overall: int) -> SourceLine | None:
         """Look up a line that was counted through all the cells together."""

@@ -5,7 +5,7 @@ import shutil
 import msgspec
 
 import grader
-from tests.kit import ROOT, queens
+from tests.kit import ROOT, queens, students
 
 STORED = ROOT / "tests" / "stored" / "format-1"
 
@@ -29,3 +29,11 @@ def test_a_course_of_format_1_is_graded_again_with_no_change(tmp_path):
         "grade", "class", "--out", "out", "--course", STORED / "course.toml", cwd=tmp_path
     )
     assert "Changed since the last run: nobody" in done.stdout
+
+
+def test_a_folder_of_format_1_takes_a_new_run_of_files_begun_from_its_handout(tmp_path):
+    out = shutil.copytree(STORED / "folder", tmp_path / "out")
+    done = queens("grade", STORED / "class", "--out", out, "--roster", STORED / "list.csv")
+    assert "Changed since the last run: nobody" in done.stdout
+    assert "Needs a person: nobody" in done.stdout
+    assert [s["score"] for s in students(out).values()] == [10, 10, None]
