@@ -1,7 +1,6 @@
 """Add the assignment to an nbgrader course, leaving the rest of the course as it is."""
 
 import importlib.util
-import re
 from pathlib import Path
 
 import msgspec
@@ -11,35 +10,8 @@ from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course
 from grader.handout import files, skeleton
 from grader.i18n import Translator
+from grader.platforms.nbgrader_block import with_block
 from grader.reports.folder import write_whole
-
-_BEGIN, _END = "# Begin: written by `queens nbgrader`.", "# End: written by `queens nbgrader`."
-# It imports nothing of the kit: nbgrader drops a whole configuration that fails to load.
-_BLOCK = """\
-{begin} Keep it last in this file.
-def _grade_in_the_sandbox(c):
-    from nbgrader.converters import Autograde
-    from nbgrader.preprocessors import Execute
-    from traitlets.utils.importstring import import_item
-
-    def runs_code(step):
-        step = import_item(step) if isinstance(step, str) else step
-        return issubclass(step if isinstance(step, type) else type(step), Execute)
-
-    steps = c.Autograde.autograde_preprocessors
-    if not isinstance(steps, list):
-        steps = steps.get_value(Autograde.autograde_preprocessors.default())
-    first = next((index for index, step in enumerate(steps) if runs_code(step)), 0)
-    c.SandboxedExecute.otherwise = [step for step in steps if runs_code(step)]
-    c.SandboxedExecute.course = {course!r}
-    steps = [step for step in steps if not runs_code(step)]
-    steps.insert(first, "grader.platforms.nbgrader_step.SandboxedExecute")
-    c.Autograde.autograde_preprocessors = steps
-
-
-_grade_in_the_sandbox(get_config())
-{end}
-"""
 
 
 def add_assignment(root: Path, course: Course, force: bool) -> None:
@@ -61,9 +33,7 @@ def add_assignment(root: Path, course: Course, force: bool) -> None:
 
     # Manual changes are made in nbgrader's own gradebook.
     settings = msgspec.json.encode(msgspec.structs.replace(course, students={})).decode()
-    block = _BLOCK.format(begin=_BEGIN, end=_END, course=settings)
-    earlier = f"(?s){re.escape(_BEGIN)}.*?{re.escape(_END)}".encode()
-    write_whole(config, re.sub(earlier, b"", before).rstrip() + b"\n\n\n" + block.encode())
+    write_whole(config, with_block(before, EXERCISE.stem, settings))
 
 
 def cell_points(course: Course) -> dict[str, float]:

@@ -1,14 +1,10 @@
-"""The step of `nbgrader autograde` that stands in for running the notebook.
-
-A kernel would run the student's code outside the sandbox, where it could award itself any mark.
-"""
+"""The step of `nbgrader autograde` that stands in for running the notebook."""
 
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import nbformat
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import compute_checksum
 from traitlets import List, Unicode
@@ -16,50 +12,39 @@ from traitlets.utils.importstring import import_item
 
 from grader import api
 from grader.errors import GraderFault
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course
 from grader.handout.skeleton import test_cell
 from grader.i18n import Translator, _
+from grader.platforms.nbgrader_block import FIRST_ASSIGNMENT
 from grader.platforms.nbgrader_course import cell_points
 from grader.reports.plain_text import task_text
 
 
-class SandboxedExecute(NbGraderPreprocessor):  # type: ignore[misc]
-    course = Unicode("", help="The course's policy, as JSON.").tag(config=True)
-    otherwise: Any = List(help="The steps that run other assignments.").tag(config=True)
+def grade_notebook(converter: Any, policy: str, nb: Any, resources: Any) -> tuple[Any, Any]:
+    """Give each test cell the output from which nbgrader reads its score. `policy` is JSON."""
+    course = msgspec.json.decode(policy, type=Course)
+    say, folders = Translator(course.language), converter.coursedir
+    student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
+    handed_in = folders.format_path(folders.submitted_directory, student, assignment)
+    graded = api.grade_one(Path(handed_in), course)
+    if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
+        raise GraderFault(f"{student} needs a person. {graded.report.reason}")
+    for note in graded.report.attention:
+        converter.log.warning("%s needs a person. %s", student, note)
 
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        if resources["nbgrader"]["assignment"] != EXERCISE.stem:
-            for step in self.otherwise:
-                step = import_item(step) if isinstance(step, str) else step
-                nb, resources = (step(parent=self.parent) if isinstance(step, type) else step)(
-                    nb, resources
-                )
-            return nb, resources
-
-        course = msgspec.json.decode(self.course, type=Course)
-        say, student = Translator(course.language), resources["nbgrader"]["student"]
-        folders = CourseDirectory(config=self.config)
-        handed_in = folders.format_path(folders.submitted_directory, student, EXERCISE.stem)
-        graded = api.grade_one(Path(handed_in), course)
-        if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
-            raise GraderFault(f"{student} needs a person. {graded.report.reason}")
-        for note in graded.report.attention:
-            self.log.warning("%s needs a person. %s", student, note)
-
-        for task, points in cell_points(course).items():
-            cell, result = _cell_of(nb, task, points), graded.report.tasks[task]
-            text = task_text(graded, task, say)
-            if not text and result.score == result.max_score:
-                text = say(_("Full marks. Well done!"))
-            # nbgrader fails a score that passes the cell's points even by a rounding error.
-            worth = float(cell.metadata.nbgrader.points)
-            score = min(round(result.score / result.max_score * worth, 6), worth)
-            cell.outputs = [
-                nbformat.v4.new_output("stream", name="stdout", text=text + "\n"),  # type: ignore[no-untyped-call]
-                nbformat.v4.new_output("execute_result", {"text/plain": repr(score)}),  # type: ignore[no-untyped-call]
-            ]
-        return nb, resources
+    for task, points in cell_points(course).items():
+        cell, result = _cell_of(nb, task, points), graded.report.tasks[task]
+        text = task_text(graded, task, say)
+        if not text and result.score == result.max_score:
+            text = say(_("Full marks. Well done!"))
+        # nbgrader fails a score that passes the cell's points even by a rounding error.
+        worth = float(cell.metadata.nbgrader.points)
+        score = min(round(result.score / result.max_score * worth, 6), worth)
+        cell.outputs = [
+            nbformat.v4.new_output("stream", name="stdout", text=text + "\n"),  # type: ignore[no-untyped-call]
+            nbformat.v4.new_output("execute_result", {"text/plain": repr(score)}),  # type: ignore[no-untyped-call]
+        ]
+    return nb, resources
 
 
 def _cell_of(nb: Any, task: str, points: float) -> Any:
@@ -74,3 +59,20 @@ def _cell_of(nb: Any, task: str, points: float) -> Any:
     cell.metadata.nbgrader.update(cell_type="code", checksum=compute_checksum(cell))
     nb.cells.append(cell)
     return cell
+
+
+class SandboxedExecute(NbGraderPreprocessor):  # type: ignore[misc]
+    """The first release's block names this step and its two settings. Courses still hold it."""
+
+    course = Unicode("", help="The course's policy, as JSON.").tag(config=True)
+    otherwise: Any = List(help="The steps that run other assignments.").tag(config=True)
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        exporter = self.parent
+        if resources["nbgrader"]["assignment"] == FIRST_ASSIGNMENT:
+            return grade_notebook(exporter.parent, self.course, nb, resources)
+        for step in self.otherwise:
+            step = import_item(step) if isinstance(step, str) else step
+            step = step(parent=exporter) if isinstance(step, type) else step
+            nb, resources = step(nb, resources)
+        return nb, resources
