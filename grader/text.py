@@ -18,11 +18,11 @@ class Decoded(NamedTuple):
     has_mark: bool  # The bytes began with a byte order mark.
 
 
-def decode(data: bytes) -> Decoded | None:
-    """Read UTF-8, UTF-16 or cp1252. None means that the bytes are not text."""
+def decode(data: bytes, also: tuple[str, ...] = ()) -> Decoded | None:
+    """Read UTF-8, UTF-16 or cp1252. None means that the bytes are text in none of them."""
     match = charset_normalizer.from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "cp1252", *also],
         threshold=100,  # Code is too full of punctuation for the test of what looks like prose.
         preemptive_behaviour=False,  # A `coding:` line outlives a change of encoding.
     ).best()

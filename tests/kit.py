@@ -53,13 +53,15 @@ def notebook(*sources):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
-def graded(*cells, language="en"):
+def graded(*cells, language="en", text_cells=()):
     """Grade a script or, given several cells, a notebook, in this process."""
     from grader.grading.submission import Grader
     from grader.i18n import Translator
 
     numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
-    submission = Submission(Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered)),))
+    submission = Submission(
+        Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered), text_cells),)
+    )
     result = Grader(EXERCISE, POINTS, Translator(language), api.sandbox())(submission)
     return read_course(None, EXERCISE.tasks).apply(result)
 

@@ -1,9 +1,9 @@
 import re
 
 from grader.exercise.mistakes import MISTAKES
-from grader.grading import budget, course, pool
+from grader.grading import budget, course
 from grader.intake import limits
-from grader.sandbox import engine, session
+from grader.sandbox import allowance, engine, session
 from grader.sandbox.guest import calls, values
 from tests.kit import ROOT
 
@@ -12,19 +12,40 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
+LIMITS = {
+    "Code in one file": limits.CODE_CHARACTERS,
+    "One file": limits.FILE_BYTES,
+    "Text typed online": limits.ONLINE_TEXT_BYTES,
+    "Commas and opening brackets in a notebook": limits.NOTEBOOK_ITEMS,
+    "Read or unpacked for one student": limits.STUDENT_BYTES,
+    "Entries in one student's archives": limits.STUDENT_FILES,
+    "Files opened for one student": limits.OPENED_FILES,
+    "Programs graded for one student": limits.PROGRAMS,
+    "Archives inside archives": limits.NESTED_ARCHIVES,
+    "Files in a class": limits.CLASS_FILES,
+    "A class in a tar, unpacked": limits.CLASS_TAR_BYTES,
+    "A roster": limits.ROSTER_BYTES,
+    "Rows in a roster": limits.ROSTER_ROWS,
+    "A course file": course.MAX_BYTES,
+    "Fuel for all the work on one student": allowance.STUDENT_FUEL,
+    "Of it, for top-level code": allowance.SET_UP_FUEL,
+    "Fuel for one run of the top-level code": session.LOAD_FUEL,
+    "Fuel for splitting and compiling a file": session.OUTLINE_FUEL,
+    "Fuel for a call, beyond a small base": budget.FACTOR,
+    "Fuel for a task": budget.PER_TASK,
+    "The guest's memory": engine.MEMORY_LIMIT,
+    "Output of a call": calls.MAX_OUTPUT,
+    "Items in a returned value": values.MAX_ITEMS,
+    "Nesting in a returned value": values.MAX_DEPTH,
+    "Time for one student, as a last resort: `grader-fault`": allowance.STUDENT_SECONDS,
+}
+
+
 def test_the_table_of_limits_has_every_limit_as_it_is():
     table = page("architecture.md").partition("## Limits")[2]
     units = {"": 1, " MB": limits.MB, " MiB": 1 << 20}
-    stated = [
-        int(digits.replace(",", "")) * units[unit]
-        for digits, unit in re.findall(
-            r"\| ([\d,]+)( MB| MiB|)[^|]* \|\n", table.replace(" |\n", "  |\n")
-        )
-    ]
-    real = [value for name, value in vars(limits).items() if name.isupper() and name != "MB"]
-    real += [course.MAX_BYTES, session.MAX_DROPPED, session.SET_UP_FUEL, budget.FACTOR]
-    real += [budget.PER_TASK, engine.MEMORY_LIMIT, calls.MAX_OUTPUT, values.MAX_ITEMS]
-    assert sorted(stated) == sorted([*real, values.MAX_DEPTH, pool.STUDENT_SECONDS])
+    rows = re.findall(r"(?m)^\| (.+) \| ([\d,]+)( MB| MiB|)", table)
+    assert {what: int(n.replace(",", "")) * units[unit] for what, n, unit in rows} == LIMITS
 
 
 def test_every_mistakes_id_is_listed():

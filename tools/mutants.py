@@ -27,7 +27,7 @@ from grader.exercise.home.fair import tidy_lines
 from grader.exercise.queens import EXERCISE
 from grader.grading.pool import usable_cores
 from grader.sandbox.instance import Trap
-from grader.sandbox.session import Helpers, Session, pack
+from grader.sandbox.session import Helpers, Session, Source, pack
 
 _FUEL = 2_000_000  # It triples with each row, which is ample for the reference.
 
@@ -79,7 +79,8 @@ def calls_on(task: str, n: int) -> list[tuple[Any, ...]]:
 
 
 def behaviour(source: str, task: str) -> Iterator[object]:
-    session = Session.open(api.sandbox(), [source], {name: [name] for name in EXERCISE.tasks})
+    tasks = {name: {"names": [name], "helpers": []} for name in EXERCISE.tasks}
+    session = Session(Source(api.sandbox(), [source], tasks))
     helpers = Helpers(spied="hayConflicto" if task == "resolverPila" else None)
     try:
         for n in range(1, 10):

@@ -1,51 +1,78 @@
-"""Run an outline's steps in a new module, as often as a fresh one is wanted."""
+"""Run a reading's steps in a new module, as often as a fresh one is wanted."""
 
-import builtins
+import io
 import random
 import sys
 from collections.abc import Callable
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from .crashes import BrokenDefinition, describe
 from .outline import Step
+from .readings import Reading
 
 Function = Callable[..., Any]
-_MODULE = "submission"
+Wrappers = dict[str, Callable[[Function], Function]]
 _RECURSION_LIMIT = 1000
+_TYPED = "8\n" * 100  # What top-level `input()` reads. It runs out, so that a menu ends.
+_DOES_NOTHING = (lambda *_args, **_kwargs: None).__code__
 
 
 class Loader:
-    def __init__(self, steps: list[Step], names: dict[str, str]) -> None:
+    def __init__(
+        self,
+        steps: list[Step],
+        reading: Reading,
+        names: dict[str, str],
+        substitutes: dict[str, Function],
+    ) -> None:
         """`names` maps each task to the name that the student gave it."""
-        self.steps = steps
         self.names = names
-        self._renamed = any(task != name for task, name in names.items())
         self.namespace: dict[str, Any] = {}
         self.failures: dict[int, dict[str, Any]] = {}  # By the line where the statement begins.
-        self._substitutes: dict[str, Function] = {}
-        self._wrappers: dict[str, Callable[[Function], Function]] = {}
+        self._steps = [(index, steps[index]) for index in reading.steps]
+        self._reading = reading
+        self._substitutes = substitutes
+        self._spellings = {*names, *names.values()}
+        self._stubs: list[object] = []
         self._placed: dict[str, Any] = {}
+        self._silenced: dict[FunctionType, CodeType] = {}
 
-    def begin(
-        self,
-        substitutes: dict[str, Function],
-        wrappers: dict[str, Callable[[Function], Function]],
-    ) -> None:
-        module = sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses look the module up.
-        module.__file__ = _MODULE + ".py"
-        self.namespace = vars(module)
-        self._substitutes, self._wrappers, self._placed = substitutes, wrappers, {}
+    def load(self, wrappers: Wrappers, on_step: Callable[[int], None] | None = None) -> None:
+        name = "__main__" if self._reading.as_main else "submission"
+        module = sys.modules[name] = ModuleType(name)  # dataclasses look the module up.
+        module.__file__ = "submission.py"
+        self.namespace, self._placed, self._stubs = vars(module), {}, []
         sys.setrecursionlimit(_RECURSION_LIMIT)
         random.seed(0)
-        self._place()
+        sys.stdin = io.StringIO(_TYPED)
+        self._place(wrappers)
+        for index, step in self._steps:
+            if index > self._reading.cut and any(name in self.namespace for name in step.gives):
+                continue
+            if on_step:
+                on_step(index)
+            self._run(step)
+            # At once, since the next statement may call the function, or capture it as a default.
+            if not step.code or not self._spellings.isdisjoint(step.code.co_names):
+                self._place(wrappers)
+        self._place(wrappers)
+        for function in list(self._silenced):
+            self._restore(function)
+        sys.stdin = io.StringIO()
 
-    def finish(self) -> None:
-        for step in self.steps:
-            self.run(step)
+    def wrap_again(self, wrappers: Wrappers) -> None:
+        """For a module that was put back as it stood after a load with no wrappers."""
+        random.seed(0)
+        for task in wrappers.keys() & self.namespace.keys():
+            wrapped = wrappers[task](self.namespace[task])
+            self.namespace[task] = self.namespace[self.names[task]] = wrapped
 
-    def run(self, step: Step) -> None:
-        before = {} if step.defines else dict(self.namespace)
+    def is_written(self, task: str) -> bool:
+        function = self.namespace.get(task)
+        return callable(function) and not any(function is stub for stub in self._stubs)
+
+    def _run(self, step: Step) -> None:
         try:
             if step.code is None:
                 raise BrokenDefinition(*step.error or ())
@@ -54,34 +81,33 @@ class Loader:
             self.failures[step.line] = describe(error)
             if step.defines:  # Only those who call it pay for it.
                 self.namespace[step.defines] = _raiser(error)
-        if not step.defines:
-            self._undo_side_effects(step, before)
-        if self._substitutes or self._wrappers or self._renamed:
-            self._place()
+        if step.is_stub:
+            self._stubs.append(self.namespace[step.defines or ""])
 
-    def _undo_side_effects(self, step: Step, before: dict[str, Any]) -> None:
-        for name in step.stay_code:
-            was = before.get(name, getattr(builtins, name, None))
-            if _is_code(was) and not _is_code(self.namespace.get(name)):
-                self.namespace[name] = was
-        undone = step.fills_in if step.keeps is None else step.fills_in | before.keys() - step.keeps
-        self.namespace.update(
-            {name: before[name] for name in undone if before.get(name) is not None}
-        )
-
-    def _place(self) -> None:
-        """Put stand-ins in place after every step, since a default may capture the name."""
+    def _place(self, wrappers: Wrappers) -> None:
+        """Put each task's function, or its stand-in, under both its names."""
         for task, name in self.names.items():
             function = self.namespace.get(name)
             if task in self._placed and function is self._placed[task]:
                 self.namespace[task] = function
                 continue
             if task in self._substitutes:
+                self._restore(self._substitutes[task])
                 function = _called_like(function, self._substitutes[task])
             if function is not None:
-                if task in self._wrappers:
-                    function = self._wrappers[task](function)
+                self._silence(self._substitutes.get(task, function))
+                if task in wrappers:
+                    function = wrappers[task](function)
                 self.namespace[name] = self.namespace[task] = self._placed[task] = function
+
+    def _silence(self, function: object) -> None:
+        """Its code is swapped, and not the function, which set-up may alias or give attributes."""
+        if not self._reading.live and type(function) is FunctionType and not function.__closure__:
+            self._silenced.setdefault(function, function.__code__)
+            function.__code__ = _DOES_NOTHING
+
+    def _restore(self, function: Any) -> None:
+        function.__code__ = self._silenced.pop(function, function.__code__)
 
 
 def _called_like(original: Any, substitute: Function) -> Function:
@@ -102,10 +128,6 @@ def _called_like(original: Any, substitute: Function) -> Function:
         )
 
     return adapted
-
-
-def _is_code(value: object) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
 
 
 def _raiser(error: BaseException) -> Function:

@@ -1,23 +1,14 @@
-"""Which names a statement mentions, writes and calls, and which function answers to a task."""
+"""Which names a statement mentions and binds, and which of them answers to a task."""
 
 import ast
 import unicodedata
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable
 from types import CodeType
 
 from .statements import DEFINITIONS, Statement
 
-_MUTATORS = frozenset(
-    "add append appendleft clear discard extend insert pop remove reverse setdefault sort "
-    "update".split()
-)
-_TAKES_FUNCTION = {"map": 0, "filter": 0, "defaultdict": 0, "reduce": 0, "isinstance": 1}
-_OWN_SCOPE = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
-
-@cache
-def mentions(statement: Statement) -> frozenset[str]:
+def mentions(statement: Statement) -> set[str]:
     """Globals and attribute names alike: too many, but far quicker than walking the tree."""
     found: set[str] = set()
     pending = [statement.code] if statement.code else []
@@ -25,67 +16,32 @@ def mentions(statement: Statement) -> frozenset[str]:
         code = pending.pop()
         found.update(code.co_names)
         pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-    return frozenset(found)
+    return found
 
 
-@cache
-def binds(statement: Statement) -> frozenset[str]:
+def binds(statement: Statement) -> set[str]:
     """The names that it assigns, defines or imports."""
     if statement.name:
-        return frozenset([statement.name])
+        return {statement.name}
     found = set()
-    for node in _outer_nodes(statement.node):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+    pending: list[ast.AST | None] = [statement.node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name):
             found.add(node.id)
         elif isinstance(node, DEFINITIONS):
             found.add(node.name)
         elif isinstance(node, ast.alias):
             found.add(node.asname or node.name.partition(".")[0])
-    return frozenset(found)
-
-
-@cache
-def changes(statement: Statement) -> frozenset[str]:
-    """The names whose value it alters in place, or declares global, at any depth."""
-    found: set[str] = set()
-    for node in nodes(statement):
-        if isinstance(node, ast.Global):
-            found.update(node.names)
-        elif isinstance(node, ast.Attribute | ast.Subscript) and (
-            isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _MUTATORS
-        ):
-            base = node.value
-            while isinstance(base, ast.Attribute | ast.Subscript):
-                base = base.value
-            found.add(getattr(base, "id", ""))
-    return frozenset(found)
-
-
-@cache
-def calls(statement: Statement) -> frozenset[str]:
-    """The names that it uses as functions."""
-    used: list[ast.expr] = []
-    for node in nodes(statement):
-        if isinstance(node, ast.Call):
-            used += [node.func, *(word.value for word in node.keywords if word.arg == "key")]
-            position = _TAKES_FUNCTION.get(getattr(node.func, "id", ""), len(node.args))
-            for argument in node.args[position : position + 1]:
-                used += getattr(argument, "elts", [argument])
-    return frozenset(node.id for node in used if isinstance(node, ast.Name))
-
-
-@cache
-def nodes(statement: Statement) -> list[ast.AST]:
-    return list(ast.walk(statement.node)) if statement.node else []
-
-
-def _outer_nodes(node: ast.AST | None) -> Iterator[ast.AST]:
-    pending = [node] if node else []
-    while pending:
-        node = pending.pop()
-        yield node
-        if not isinstance(node, _OWN_SCOPE):
-            pending += ast.iter_child_nodes(node)
+        elif isinstance(node, ast.Assign):
+            pending += node.targets
+        elif isinstance(node, ast.AnnAssign | ast.AugAssign):
+            pending += [node.target] if node.value else []
+        elif isinstance(node, ast.Tuple | ast.List):
+            pending += node.elts
+        elif isinstance(node, ast.stmt | ast.excepthandler):
+            pending += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
+    return found
 
 
 def is_stub(statement: Statement) -> bool:
@@ -98,33 +54,12 @@ def is_stub(statement: Statement) -> bool:
     )
 
 
-def find(spellings: list[str], statements: list[Statement]) -> Statement | None:
-    """The statement that holds a task's work: under one of its spellings, or nearly one."""
-    written = [statement for statement in reversed(statements) if not is_stub(statement)]
-    for spelling in spellings:
-        for statement in written:
-            if statement.name == spelling:
-                return statement
-    for statement in written:
-        named = binds(statement).intersection(spellings)
-        if named and not _keeps_a_result(statement, named):
-            return statement
-    if any(statement.name in spellings for statement in statements):
-        # Beside the skeleton's stub, one that calls it by its right name is another function.
-        written = [statement for statement in written if mentions(statement).isdisjoint(spellings)]
-    near = [
-        (min(_distance(_folded(name), _folded(spelling)) for spelling in spellings), statement)
-        for statement in written
-        for name in binds(statement)
-        if statement.name or isinstance(getattr(statement.node, "value", None), ast.Lambda)
-    ]
-    distance, nearest = min(near, key=lambda pair: pair[0], default=(2, None))
-    return nearest if distance < 2 else None
-
-
-def _keeps_a_result(statement: Statement, named: frozenset[str]) -> bool:
-    value = getattr(statement.node, "value", None)
-    return isinstance(value, ast.List | ast.Constant) or bool(value and named & calls(statement))
+def nearest(spellings: list[str], names: Iterable[str]) -> str | None:
+    """The name that is off by case, accents, underscores or one letter at most."""
+    wanted = [_folded(spelling) for spelling in spellings]
+    near = [(min(_distance(_folded(name), one) for one in wanted), name) for name in names]
+    distance, name = min(near, key=lambda pair: pair[0], default=(2, None))
+    return name if distance < 2 else None
 
 
 def _folded(name: str) -> str:

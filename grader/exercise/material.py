@@ -52,6 +52,7 @@ def examples(tasks: list[str]) -> dict[str, Any]:
     return {
         name: {
             "names": [name, *EXERCISE.tasks[name].aliases],
+            "helpers": EXERCISE.tasks[name].helpers,
             "prints": EXERCISE.tasks[name].prints,
             "examples": [_example(call) for call in PUBLIC if call.task == name],
         }

@@ -1,18 +1,20 @@
-"""Judge each task as it was written and, where it calls a wrong helper, with a correct one too."""
+"""Judge each task in the file's best reading, and with correct helpers in place of wrong ones."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from grader.grading.caller import Caller
-from grader.grading.cases import Failure
-from grader.grading.exercise import Check, Exercise, Task
+from grader.grading.cases import Failure, Reply
+from grader.grading.exercise import About, Check, Exercise, Task
 from grader.grading.plugin import Checks
 from grader.grading.student import Student
 from grader.i18n import _
 from grader.results import Verdict
-from grader.sandbox.session import Helpers, Session
+from grader.sandbox.allowance import OverLimit
+from grader.sandbox.replies import Reading
+from grader.sandbox.session import Helpers, NeverLoads, Session, Source
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Attempt:
     student: Student
     checks: list[Check]
     failures: dict[str, Failure]  # By the check's name.
+    cut_short: bool = False  # Other readings were left untried.
 
     @property
     def share(self) -> float:
@@ -32,11 +35,15 @@ class Attempt:
 
 
 class Judge:
-    def __init__(self, exercise: Exercise, checks: Checks, own: Session, open_: ExitStack) -> None:
+    def __init__(
+        self, exercise: Exercise, checks: Checks, source: Source, open_: ExitStack
+    ) -> None:
         self._exercise = exercise
         self._checks = checks
-        self.own = own
+        self._source = source
         self._open = open_  # Sessions stay open, since a diagnosis asks them more questions.
+        self.own = open_.enter_context(closing(Session(source)))
+        self._readings = list(source.outline.readings)
         self._unaided: dict[str, Attempt] = {}
         self._talkative: list[str] = []
 
@@ -45,7 +52,7 @@ class Judge:
         tasks = sorted((self._exercise.tasks[name] for name in names), key=lambda t: t.prints)
         for task in tasks:
             if task.substitute:
-                self._unaided[task.name] = self._attempt(task, self.own)
+                self._unaided[task.name] = self._best_reading(self._attempt(task, self.own))
         best = {task.name: self._best(task) for task in tasks}
         return {name: best[name] for name in names}
 
@@ -53,25 +60,26 @@ class Judge:
         unaided = self._unaided.get(task.name)
         aided: Attempt | None = None
         for substitutes in self._substitutions(task) if not unaided or unaided.failures else ():
-            session = self.own.with_substitutes(substitutes)
-            self._open.callback(session.close)
-            attempt = self._attempt(task, session)
+            session = self._open.enter_context(
+                closing(Session(self._source, self.own.reading, substitutes))
+            )
+            attempt = self._best_reading(self._attempt(task, session))
             if aided is None or attempt.share > aided.share:
                 aided = attempt
             if not aided.failures:
                 break
-        # A wrong helper can make a search very long. Beside full marks, one failure says enough.
-        perfect = aided is not None and not aided.failures
-        unaided = unaided or self._attempt(task, self.own, until_failure=perfect)
-        if aided is None or not unaided.failures:
-            return unaided
-        if perfect or (aided.share >= unaided.share and _evidence(aided) != _evidence(unaided)):
+        if aided and not aided.failures:
+            # A wrong helper can make a search very long. One failure says enough.
+            unaided = unaided or self._attempt(task, self.own, until_failure=True)
+            return aided if unaided.failures else unaided
+        unaided = unaided or self._best_reading(self._attempt(task, self.own))
+        if aided and aided.share >= unaided.share and _evidence(aided) != _evidence(unaided):
             return aided
         return unaided
 
     def _substitutions(self, task: Task) -> Iterator[dict[str, str]]:
         """Each set of failed helpers that the task calls, the largest first."""
-        functions = self.own.outline.functions
+        functions = self._source.outline.functions
         reached = functions[task.name].reaches if task.name in functions else ()
         failed = [
             name
@@ -85,10 +93,41 @@ class Judge:
             for chosen in combinations(failed, count):
                 yield {name: self._exercise.tasks[name].substitute or "" for name in chosen}
 
-    def _attempt(self, task: Task, session: Session, until_failure: bool = False) -> Attempt:
+    def _best_reading(self, best: Attempt) -> Attempt:
+        tried = best.student.caller.session.reading
+        for reading in [reading for reading in self._readings if reading != tried]:
+            if not best.failures:
+                break
+            try:
+                best = self._better(best, reading) or best
+            except NeverLoads:
+                self._readings.remove(reading)
+            except OverLimit:
+                return replace(best, cut_short=True)
+        session = best.student.caller.session
+        if not (best.failures or session.substitutes or session.reading.live):
+            self.own = session  # Its callers are likely to need the same set-up.
+        return best
+
+    def _better(self, best: Attempt, reading: Reading) -> Attempt | None:
+        task, substitutes = best.student.task, best.student.caller.session.substitutes
+        with ExitStack() as on_trial:
+            session = on_trial.enter_context(closing(Session(self._source, reading, substitutes)))
+            if not _may_differ(best, self._student(task, session)):
+                return None
+            attempt = self._attempt(task, session)
+            if not _is_better(attempt, best):
+                return None
+            self._open.push(on_trial.pop_all())
+            return attempt
+
+    def _student(self, task: Task, session: Session) -> Student:
         others = [t.name for t in self._exercise.tasks.values() if t.substitute and t != task]
         helpers = Helpers(wrapped=others, muted=tuple(self._talkative) if task.prints else ())
-        student = Student(self._exercise, Caller(session, task, helpers))
+        return Student(self._exercise, Caller(session, task, helpers))
+
+    def _attempt(self, task: Task, session: Session, until_failure: bool = False) -> Attempt:
+        student = self._student(task, session)
         checks = self._checks.by_task[task.name]
         absent = _cannot_be_called(student)
         failures = {}
@@ -104,6 +143,22 @@ class Judge:
         return Attempt(student, checks, failures)
 
 
+def _may_differ(attempt: Attempt, other: Student) -> bool:
+    """Whether a call that failed has another reply. That is far cheaper than judging again."""
+    if _cannot_be_called(other):
+        return False
+    failures = [f for f in attempt.failures.values() if f.verdict is not Verdict.BLOCKED]
+    replies = [f.reply for f in failures if f.reply and not f.earlier]
+    if not replies or len(replies) < len(failures):
+        return True
+    for reply in sorted(replies, key=lambda reply: reply.case.size):
+        if _seen(other.ask(reply.case)) != _seen(reply):
+            return True
+        if reply.ran_away:  # So would the larger calls, and dearly.
+            break
+    return False
+
+
 def _cannot_be_called(student: Student) -> Failure | None:
     name = student.task.name
     if student.function is None:
@@ -113,10 +168,26 @@ def _cannot_be_called(student: Student) -> Failure | None:
     return None
 
 
+def _is_better(new: Attempt, old: Attempt) -> bool:
+    if new.share == old.share:  # A wrong answer says more than a crash for want of set-up.
+        return _lacks_a_name(old) and not _lacks_a_name(new)
+    # One slip of form for another is chance, as when a demo's count hides a padded number.
+    mended = [c for c in old.checks if c.name in old.failures and c.name not in new.failures]
+    is_trade = (
+        all(c.about is About.FORM for c in mended) and new.failures.keys() - old.failures.keys()
+    )
+    return new.share > old.share and not is_trade
+
+
+def _lacks_a_name(attempt: Attempt) -> bool:
+    unset = ("NameError", "AttributeError")
+    return any(r.crash and r.crash.kind in unset for r in attempt.student.seen.values())
+
+
+def _seen(reply: Reply) -> tuple[object, ...]:
+    return reply.case, reply.value, reply.output, reply.crash, reply.changed_to, reply.spied
+
+
 def _evidence(attempt: Attempt) -> list[object]:
     """Where this is the same, the correct helpers made no difference."""
-    return [
-        (name, reply and (reply.case, reply.value, reply.output, reply.crash))
-        for name, failure in attempt.failures.items()
-        for reply in [failure.reply]
-    ]
+    return [(name, f.reply and _seen(f.reply)[:4]) for name, f in attempt.failures.items()]

@@ -9,7 +9,7 @@ from grader.grading.attempts import Attempt
 from grader.grading.cases import Failure
 from grader.grading.exercise import About, Diagnosis
 from grader.grading.student import Student
-from grader.i18n import Message, _
+from grader.i18n import _
 from grader.results import Program, SourceLine, Verdict
 from grader.sandbox.session import Session
 from grader.text import one_line
@@ -67,7 +67,8 @@ def _finding(failure: Failure, student: Student, program: Program) -> Finding:
         error, hint = one_line(f"SyntaxError: {message}"), _ERROR_MEANS["SyntaxError"]
     elif reply and not reply.finished:
         crash = student.watched(reply).crash
-        lines = crash.lines if crash else ()
+        # With a correct helper in the guest, a long list of lines could spell out its code.
+        lines = crash.lines[: 1 if reply.confidential else None] if crash else ()
         meaning = _ERROR_MEANS.get(reply.crash.kind) if reply.crash else None
         hint = hint or (_ENDLESS if reply.ran_away else meaning)
         error = reply.error() or None
@@ -88,19 +89,16 @@ def _finding(failure: Failure, student: Student, program: Program) -> Finding:
 
 
 def left_out(session: Session, program: Program) -> tuple[LeftOut, ...]:
-    reasons: dict[int, Message] = {}
-    for skipped in session.outline.left_out:
-        reasons[skipped.line] = (
-            _("Python cannot read it: {error}", error=one_line(skipped.detail))
-            if skipped.reason == "syntax-error"
-            else _("Your functions do not need it.")
-        )
+    reasons = {
+        line: _("Python cannot read it: {error}", error=one_line(error))
+        for line, error in session.outline.unreadable[:MAX_LEFT_OUT]
+    }
     for at, crash in session.set_up.failures.items():
         if crash.kind != "SyntaxError":  # A broken function is told with the tasks that it costs.
             error = one_line(f"{crash.kind}: {crash.message}")
             reasons[at] = _("It stopped with the error `{error}`.", error=error)
-    for step in session.dropped:
-        reasons[session.outline.lines[step]] = _("It did not come to an end.")
+    for step in session.source.endless:
+        reasons[session.outline.steps[step].line] = _("It did not come to an end.")
     found = ((_line(program, at), reasons[at]) for at in sorted(reasons)[:MAX_LEFT_OUT])
     return tuple(LeftOut(line, why) for line, why in found if line)
 

@@ -20,6 +20,7 @@ from grader.grading.cases import Failure, returned_but
 from grader.grading.exercise import About, Check
 from grader.grading.student import Student
 from grader.i18n import Message, _
+from grader.sandbox.allowance import OverLimit
 
 T = TypeVar("T")
 _STACK_BYTES = 16 << 20  # The guest runs on this thread's stack.
@@ -77,6 +78,8 @@ class Checks:
         if not self._errors:
             return None
         raised = self._errors[0]
+        if isinstance(raised, OverLimit):
+            raise raised
         if isinstance(raised, Failure):
             return raised.with_traceback(None)
         if isinstance(raised, AssertionError) and student.last:

@@ -14,11 +14,11 @@ from contextlib import contextmanager
 
 from grader.feedback import Graded
 from grader.results import Submission
+from grader.sandbox.allowance import STUDENT_SECONDS
 
 Job = Callable[[Submission], Graded]
 OnFault = Callable[[Submission, str], Graded]
 
-STUDENT_SECONDS = 1800  # The last resort, far beyond what all of a student's fuel can last.
 _SAFE_PATH = "PYTHONSAFEPATH"
 _TRIES = 3
 _EXECUTOR_WINDOW = 64

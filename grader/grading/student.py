@@ -13,7 +13,7 @@ from grader.grading.cases import Case, Failure, Reply, blocked, unfinished
 from grader.grading.exercise import Exercise
 from grader.i18n import _
 from grader.sandbox.instance import Trap
-from grader.sandbox.replies import Measures
+from grader.sandbox.replies import Function, Measures
 
 Rule = Callable[[Reply], None]  # It raises Failure, or accepts the reply.
 Cases = tuple[Case, ...]
@@ -24,7 +24,9 @@ class Student:
         self.exercise = exercise
         self.caller = caller
         self.task = caller.task
-        self.function = caller.session.outline.functions.get(self.task.name)
+        # A function that no statement names, but that the top-level code made, is written too.
+        made = Function(line=1) if self.task.name in caller.session.set_up.parameters else None
+        self.function = caller.session.outline.functions.get(self.task.name, made)
         self.name = caller.session.outline.names[self.task.name]
         self.seen: dict[Case, Reply] = {}
         self.last: Reply | None = None  # The reply that a plain `assert` is about.

@@ -1,6 +1,5 @@
 """Grade one submission: choose its file, judge each task, and say if a person should look."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -12,7 +11,8 @@ from grader.errors import GraderFault, InputError
 from grader.feedback import Feedback, Graded
 from grader.grading.attempts import Attempt, Judge
 from grader.grading.budget import Budget
-from grader.grading.exercise import About, Exercise
+from grader.grading.doubts import doubts
+from grader.grading.exercise import Exercise
 from grader.grading.findings import findings, left_out
 from grader.grading.plugin import checks_in
 from grader.grading.student import Student
@@ -29,10 +29,9 @@ from grader.results import (
     TaskResult,
     Verdict,
 )
-from grader.sandbox.instance import Trap
-from grader.sandbox.session import Session, TooComplex
-
-_NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
+from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.replies import Outline
+from grader.sandbox.session import Session, Source
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Grader:
 
         def job() -> None:
             with ExitStack() as sessions:
-                judge = self._judge(program, sessions)
+                judge = self._judge(program, Allowance(), sessions)
                 student = judge.best_attempts(list(self.points))[task].student
                 if student.function is None or student.function.error:
                     raise InputError(f"{task} is not written, or has a syntax error")
@@ -69,23 +68,22 @@ class Grader:
 
         checks_in(self.exercise.checks).within_session(job)
 
-    def _judge(self, program: Program, sessions: ExitStack) -> Judge:
-        spellings = {t.name: [t.name, *t.aliases] for t in self.exercise.tasks.values()}
-        own = Session.open(
-            self.interpreter,
-            [cell.text for cell in program.cells],
-            spellings,
-            self.exercise.handout_names,
-        )
-        sessions.callback(own.close)
-        return Judge(self.exercise, checks_in(self.exercise.checks), own, sessions)
+    def _judge(self, program: Program, allowance: Allowance, sessions: ExitStack) -> Judge:
+        tasks = {
+            task.name: {"names": [task.name, *task.aliases], "helpers": task.helpers}
+            for task in self.exercise.tasks.values()
+        }
+        cells = [cell.text for cell in program.cells]
+        source = Source(self.interpreter, cells, tasks, self.exercise.handout_names, allowance)
+        return Judge(self.exercise, checks_in(self.exercise.checks), source, sessions)
 
     def _grade(self, submission: Submission) -> Graded:
         refusals = list(submission.refusals)
         with_work: list[Graded] = []
         without: list[Graded] = []
+        allowance = Allowance()
         for program in submission.programs:
-            result = self._try(submission.student, program)
+            result = self._try(submission.student, program, allowance)
             if isinstance(result, Refusal):
                 refusals.append(result)
             else:
@@ -101,7 +99,8 @@ class Grader:
         attention += [
             f"{refusal.file} was not graded. {ENGLISH(refusal.reason)}"
             for refusal in refusals
-            if refusal.is_program
+            # Beside little work, any other file may be where the rest is.
+            if refusal.is_program or _is_mostly_unwritten(best)
         ]
         others = [g.report.file or "" for g in with_work + without if g is not best]
         return Graded(
@@ -109,40 +108,40 @@ class Grader:
             replace(best.feedback, other_files=(*others, *(r.file for r in refusals))),
         )
 
-    def _try(self, student: Identity, program: Program) -> tuple[Graded, bool] | Refusal:
+    def _try(
+        self, student: Identity, program: Program, allowance: Allowance
+    ) -> tuple[Graded, bool] | Refusal:
         """Grade one file, and say whether it holds any work."""
         try:
             with ExitStack() as sessions:
-                judge = self._judge(program, sessions)
-                own = judge.own
-                if not own.outline.is_program:
+                judge = self._judge(program, allowance, sessions)
+                outline = judge.own.outline
+                defines = any(step.defines and not step.error for step in outline.steps)
+                if outline.unreadable and not (defines or outline.functions):
                     reason = _("It holds no Python program. The file with the code is needed.")
                     return Refusal(program.file, reason)
                 attempts = judge.best_attempts(list(self.points))
-                return self._graded(student, program, own, attempts), bool(own.outline.functions)
-        except TooComplex:
-            reason = _(
-                "It is nested too deeply, or too many of its top-level statements never end. "
-                "A file with only the functions is needed."
-            )
-            return Refusal(program.file, reason, is_program=True)
+                has_work = any(attempt.student.function for attempt in attempts.values())
+                return self._graded(student, program, judge.own, attempts), has_work
+        except OverLimit as limit:
+            return Refusal(program.file, limit.reason, is_program=True)
 
     def _graded(
         self, student: Identity, program: Program, own: Session, attempts: dict[str, Attempt]
     ) -> Graded:
         tasks, found = {}, {}
-        doubts: list[str] = []
+        unsure: list[str] = []
         for name, attempt in attempts.items():
             diagnosis = None
             if attempt.failures:
                 diagnosis = self.exercise.diagnose(attempt.student, attempt.failures)
                 found[name] = findings(attempt, diagnosis, program)
-                doubts += _doubts(attempt, own) if diagnosis is None else []
+                unsure += doubts(attempt, program)
             score = round(attempt.share * self.points[name], 4)
             mistake = diagnosis.id if diagnosis else None
             tasks[name] = TaskResult(score, self.points[name], mistake, attempt.substitutes)
-        if not own.outline.functions and own.outline.has_other_work:
-            doubts.append("The file has code, but none of the functions that were asked for.")
+        if not own.outline.functions and not unsure and _has_other_work(own.outline):
+            unsure.append("The file has code, but none of the functions that were asked for.")
         report = Report(
             **asdict(student),
             status=Status.GRADED,
@@ -151,7 +150,7 @@ class Grader:
             tasks=tasks,
             checks=tuple(o for attempt in attempts.values() for o in self._outcomes(attempt)),
             file=program.file,
-            attention=tuple(dict.fromkeys(doubts)),
+            attention=tuple(dict.fromkeys(unsure)),
         )
         starts = {name: program.line(f.line) for name, f in own.outline.functions.items()}
         return Graded(report, Feedback(program, found, left_out(own, program), starts))
@@ -172,24 +171,13 @@ class Grader:
             )
 
 
-def _doubts(attempt: Attempt, own: Session) -> Iterator[str]:
-    """Lost points that may be owed to the sandbox's limits, and not to the program."""
-    student = attempt.student
-    name, replies = student.task.name, student.seen.values()
-    crashes = [*own.set_up.failures.values(), *(r.crash for r in replies if r.crash)]
-    kinds = {reply.crash.kind for reply in replies if reply.crash}
-    no_module = {"ImportError", "ModuleNotFoundError"}
-    if kinds & {"NameError", *no_module} and any(crash.kind in no_module for crash in crashes):
-        yield f"{name} may need a module that the sandbox does not have."
-    if any(_NO_SYSTEM.search(crash.message) for crash in crashes if crash.kind in kinds):
-        yield f"{name} uses a part of the system that the sandbox does not have."
-    if own.dropped and "NameError" in kinds:
-        yield f"{name} may need top-level code that did not come to an end."
-    if any(reply.trap is Trap.OTHER for reply in replies):
-        yield f"{name} made the sandbox stop in an unusual way."
-    answers = [c.name for c in attempt.checks if c.about is About.ANSWERS]
-    verdicts = {attempt.failures[c].verdict for c in answers if c in attempt.failures}
-    budget = student.caller.budget
-    only_slow = verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET}
-    if only_slow and 0 < budget.most_finished < min(budget.runaways, default=0):
-        yield f"{name} is right as far as it gets, but runs out of budget on larger calls."
+def _has_other_work(outline: Outline) -> bool:
+    """Code that is neither a task nor left over from the skeleton."""
+    imported = next(reading for reading in outline.readings if reading.live)
+    rest = [outline.steps[at] for at in imported.steps if not outline.steps[at].is_stub]
+    return len(rest) > 2 or any(step.defines for step in rest)
+
+
+def _is_mostly_unwritten(graded: Graded) -> bool:
+    tasks = graded.report.tasks.values()
+    return 2 * sum(task.score == 0 for task in tasks) >= len(tasks)

@@ -36,7 +36,11 @@ def handout(course: Course) -> dict[str, str]:
 
 def tools(tasks: list[str], say: Translator) -> dict[str, str]:
     """The scripts that a student runs, and the package that they import."""
-    guest = [path for path in sorted(GUEST.glob("*.py")) if path.stem not in ("app", "__init__")]
+    guest = [
+        path
+        for path in sorted(GUEST.glob("*.py"))
+        if path.stem not in ("app", "snapshot", "__init__")
+    ]
     support = [*guest, *(material.HOME / name for name in material.SUPPORT)]
     return {
         "support/__init__.py": "",

@@ -10,7 +10,7 @@ from msgspec import Struct
 from grader.i18n import _
 from grader.intake import limits
 from grader.intake.files import Unreadable, too_large
-from grader.results import Cell
+from grader.results import Cell, Program
 from grader.text import decode
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
@@ -30,15 +30,16 @@ class _Notebook(Struct):
     worksheets: list["_Notebook"] | None = None  # Version 3.
 
 
-def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
+def program_of(file: str, data: bytes, typed_online: bool = False) -> Program:
     """The content says what a file is. Its extension is often wrong."""
-    decoded = decode(data)
+    decoded = decode(data, also=("latin_1",))  # It takes any byte that a comment may hold.
+    text_cells: list[Cell] = []
     if decoded and typed_online:
         cells = [Cell(_Typed.text_of(decoded.text))]
     elif decoded is None or "\0" in decoded.text.rstrip("\0") or _NOT_CODE.match(decoded.text):
         raise not_a_program()
     elif _NOTEBOOK.match(decoded.text):
-        cells = _code_cells(decoded.text)
+        cells, text_cells = _code_and_text_cells(decoded.text)
     else:
         cells = [Cell(decoded.text.rstrip("\0"))]
     if sum(len(cell.text) + 1 for cell in cells) > limits.CODE_CHARACTERS:
@@ -47,7 +48,12 @@ def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
             count=limits.CODE_CHARACTERS,
         )
         raise Unreadable(reason)
-    return tuple(Cell(re.sub(r"\r+\n?", _line_ends, cell.text), cell.number) for cell in cells)
+    code = tuple(Cell(re.sub(r"\r+\n?", _line_ends, cell.text), cell.number) for cell in cells)
+    return Program(file, code, tuple(cell for cell in text_cells if "def" in cell.text))
+
+
+def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
+    return program_of("", data, typed_online).cells
 
 
 def _line_ends(found: re.Match[str]) -> str:
@@ -58,7 +64,7 @@ def not_a_program() -> Unreadable:
     return Unreadable(_("It is not a Python script or notebook. The .py or .ipynb file is needed."))
 
 
-def _code_cells(text: str) -> list[Cell]:
+def _code_and_text_cells(text: str) -> tuple[list[Cell], list[Cell]]:
     if sum(map(text.count, ",[{")) > limits.NOTEBOOK_ITEMS:
         raise Unreadable(_("It is too large a notebook. A copy without its outputs is needed."))
     try:
@@ -70,11 +76,12 @@ def _code_cells(text: str) -> list[Cell]:
     if notebook.cells is None and notebook.worksheets is None:
         raise not_a_program()
     cells = [cell for sheet in notebook.worksheets or [notebook] for cell in sheet.cells or []]
-    return [
-        Cell("".join(cell.source or cell.input or "").encode("utf-8", "replace").decode(), number)
-        for number, cell in enumerate(cells, 1)
-        if cell.cell_type == "code"
-    ]
+    code: list[Cell] = []
+    other: list[Cell] = []
+    for number, cell in enumerate(cells, 1):
+        source = "".join(cell.source or cell.input or "").encode("utf-8", "replace").decode()
+        (code if cell.cell_type == "code" else other).append(Cell(source, number))
+    return code, other
 
 
 class _Typed(HTMLParser):

@@ -40,6 +40,7 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
         "feedback.html",
         exercise,
         say,
+        graded=graded,
         report=graded.report,
         feedback=graded.feedback,
         causes=causes,

@@ -30,7 +30,7 @@ def feedback_text(graded: Graded, say: Translator) -> str:
     blocks += [_wrapped(say(message)) for message in story.kept_points(graded)]
     if feedback.left_out:
         lines = [f"  {say(story.place(x.line))}: {x.line.text.strip()}" for x in feedback.left_out]
-        blocks.append("\n".join([say(_("Lines that were left out, at no cost")) + ":", *lines]))
+        blocks.append("\n".join([say(story.left_out_title(graded)) + ":", *lines]))
     return "\n\n".join(filter(None, blocks))
 
 

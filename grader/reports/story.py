@@ -68,6 +68,13 @@ def manual_change(graded: Graded) -> Iterator[Message]:
         yield _("Your instructor deducted {points}.", points=number(change.deduction))
 
 
+def left_out_title(graded: Graded) -> Message:
+    """Once a point is lost, nobody has seen that these lines had no part in it."""
+    if any(task.score < task.max_score for task in graded.report.tasks.values()):
+        return _("Lines that could not be run")
+    return _("Lines that were left out, at no cost")
+
+
 def place(line: SourceLine) -> Message:
     if line.cell is None:
         return _("line {line}", line=line.number)

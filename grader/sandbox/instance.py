@@ -1,10 +1,11 @@
 """One WebAssembly instance: a request goes in with some fuel, and text or a trap comes out."""
 
-from collections.abc import Callable
+import threading
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from types import SimpleNamespace
+from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 from wasmtime import ExitTrap, Store, StoreContext, WasiConfig, WasmtimeError
@@ -14,6 +15,7 @@ from grader.errors import GraderFault
 from grader.sandbox.engine import MEMORY_LIMIT, new_engine
 
 MAX_REPLY = 16_000_000
+_HOST_CALL_FUEL = 100_000
 
 
 class Trap(Enum):
@@ -38,21 +40,59 @@ class Runtime:
         self.linker = Linker(self.engine)
         self.linker.add_wasip2()
         self.linker.allow_shadowing = True
-        self.on_halt: Callable[[str], None] = lambda _: None
+        self.running = threading.local()  # Its `instance` is the one that calls the host.
         imports = self.component.type.imports(self.engine)
-        clocks = [name for name in imports if name.startswith("wasi:clocks/monotonic-clock")]
+        fixed: dict[str, dict[str, Any]] = {
+            "wasi:clocks/monotonic-clock": {
+                "now": lambda _store: self._tick(),
+                "resolution": lambda _store: self._tick() and 1,
+                "subscribe-instant": _refuse,
+                "subscribe-duration": _refuse,
+            },
+            "wasi:clocks/wall-clock": {
+                "now": lambda _store: _datetime(self._tick()),
+                "resolution": lambda _store: _datetime(self._tick() and 1),
+            },
+            "wasi:random/random": {
+                "get-random-bytes": self._zeros,
+                "get-random-u64": lambda _store: self._tick(),
+            },
+        }
         with self.linker.root() as root:
             root.add_func("halt", self._halt)
-            for name in clocks:
-                with root.add_instance(name) as clock:
-                    clock.add_func("now", lambda _store: 0)
-                    clock.add_func("resolution", lambda _store: 1)
-                    clock.add_func("subscribe-instant", _refuse)
-                    clock.add_func("subscribe-duration", _refuse)
+            root.add_func("reach", self._reach)
+            for name in imports:
+                if functions := fixed.get(name.partition("@")[0]):
+                    with root.add_instance(name) as interface:
+                        for function, answer in functions.items():
+                            interface.add_func(function, answer)
 
     def _halt(self, _store: StoreContext, reply: str) -> NoReturn:
-        self.on_halt(reply)
+        self.running.instance.halted = reply
         raise WasmtimeError("halted")
+
+    def _reach(self, _store: StoreContext, step: int) -> None:
+        self._caller().reached = step
+
+    def _tick(self) -> int:
+        """Nanoseconds. Time passes only when it is read."""
+        instance = self._caller()
+        instance.now += 1_000_000
+        return instance.now
+
+    def _zeros(self, _store: StoreContext, count: int) -> bytes:
+        self._caller()
+        return bytes(min(count, 256))
+
+    def _caller(self) -> "Instance":
+        """A call of the host takes time, so it must take fuel too."""
+        instance: Instance = self.running.instance
+        instance.store.set_fuel(max(instance.store.get_fuel() - _HOST_CALL_FUEL, 0))
+        return instance
+
+
+def _datetime(nanoseconds: int) -> SimpleNamespace:
+    return SimpleNamespace(seconds=nanoseconds // 10**9, nanoseconds=nanoseconds % 10**9)
 
 
 def _refuse(*_arguments: object) -> NoReturn:
@@ -66,14 +106,18 @@ def _runtime(path: Path) -> Runtime:
 
 class Instance:
     def __init__(self, interpreter: Path) -> None:
+        self.halted: str | None = None
+        self.reached = -1
+        self.now = 0
         try:
             self._runtime = runtime = _runtime(interpreter)
-            self._store = Store(runtime.engine)
-            self._store.set_wasi(WasiConfig())
-            self._store.set_limits(memory_size=MEMORY_LIMIT)
-            self._store.set_fuel(10**9)
-            run = runtime.linker.instantiate(self._store, runtime.component).get_func(
-                self._store, "run"
+            runtime.running.instance = self
+            self.store = Store(runtime.engine)
+            self.store.set_wasi(WasiConfig())
+            self.store.set_limits(memory_size=MEMORY_LIMIT)
+            self.store.set_fuel(10**9)
+            run = runtime.linker.instantiate(self.store, runtime.component).get_func(
+                self.store, "run"
             )
         except WasmtimeError as error:
             raise GraderFault(
@@ -85,24 +129,23 @@ class Instance:
         self.alive = True
 
     def request(self, operation: str, fuel: int, **arguments: object) -> Response:
-        halted: list[str] = []
-        self._runtime.on_halt = halted.append
-        self._store.set_fuel(fuel)
+        self._runtime.running.instance = self
+        self.store.set_fuel(fuel)
         reply: str | Trap
         try:
-            reply = self._run(self._store, msgspec.json.encode([operation, arguments]).decode())
-            self._run.post_return(self._store)
+            reply = self._run(self.store, msgspec.json.encode([operation, arguments]).decode())
+            self._run.post_return(self.store)
         except WasmtimeError as error:
             self.alive = False
-            reply = halted[0] if halted else _trap(error)
-        used = fuel - self._store.get_fuel()
+            reply = _trap(error) if self.halted is None else self.halted
+        used = fuel - self.store.get_fuel()
         if isinstance(reply, str) and (len(reply) > MAX_REPLY or reply == '{"out_of_memory":true}'):
             reply = Trap.MEMORY
         return Response(reply, used)
 
     def close(self) -> None:
         self.alive = False
-        self._store.close()
+        self.store.close()
 
 
 def _trap(error: WasmtimeError) -> Trap:

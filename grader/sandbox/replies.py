@@ -1,6 +1,6 @@
 """The shapes of the guest's replies. Student code can forge any of them, so all are validated."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -42,29 +42,42 @@ class BatchReply(Struct, frozen=True):
 
 class Function(Struct, frozen=True):
     line: int
-    error: tuple[int, str] | None
-    reaches: tuple[str, ...]  # The other tasks that it may call.
+    error: tuple[int, str] | None = None
+    reaches: tuple[str, ...] = ()  # The other tasks that it may call.
+    uses: tuple[str, ...] = ()  # Every global name that it may use, its own included.
 
 
-class Skipped(Struct, frozen=True):
+class Step(Struct, frozen=True, array_like=True):
+    """A top-level statement, from its first line to its last."""
+
     line: int
-    reason: Literal["try-out", "syntax-error"]
-    detail: str = ""
+    last: int
+    defines: str | None
+    is_stub: bool
+    error: tuple[int, str] | None
+
+
+class Reading(Struct, frozen=True, array_like=True):
+    steps: tuple[int, ...]
+    cut: int
+    live: bool  # Top-level calls of the tasks really run.
+    as_main: bool
 
 
 class Outline(Struct, frozen=True):
-    steps: str  # Compiled code, which the host only carries from one instance to the next.
-    lines: tuple[int, ...]  # Where each step begins.
+    compiled: str  # The steps' code, which the host only carries from one instance to the next.
+    steps: tuple[Step, ...]
+    readings: tuple[Reading, ...]
     names: dict[str, str]
     functions: dict[str, Function]
-    left_out: tuple[Skipped, ...]
-    is_program: bool
-    has_other_work: bool
+    unreadable: tuple[tuple[int, str], ...]
+    stubs: tuple[tuple[int, int], ...]
 
 
 class SetUp(Struct, frozen=True):
     failures: dict[int, Crash] = {}
-    parameters: dict[str, tuple[_Count, _Count]] = {}  # How many it needs, and how many it takes.
+    # For each task that is written: how many parameters it needs, and how many it takes.
+    parameters: dict[str, tuple[_Count, _Count]] = {}
 
 
 def parse(reply: str | Trap, shape: type[T]) -> T | Trap:

@@ -7,18 +7,23 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from grader.errors import GraderFault
-from grader.sandbox.instance import Instance, Trap
-from grader.sandbox.replies import BatchReply, Outline, SetUp, parse
+from grader.i18n import _
+from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.instance import Instance, Response, Trap
+from grader.sandbox.replies import BatchReply, Outline, Reading, SetUp, parse
 
 OUTLINE_FUEL = 10_000_000_000
-SET_UP_FUEL = 2_000_000_000  # Room to list the 8 x 8 board's solutions twenty times.
-MAX_DROPPED = 5
-_START_FUEL = 1_000_000_000
+LOAD_FUEL = 2_000_000_000  # Room to list the 8 x 8 board's solutions twenty times.
+_DEAR_LOAD = 5_000_000  # Above this, a fresh module is made from a snapshot.
+_TOO_DEEP = _("It is nested too deeply. A file with only the functions is needed.")
+_TOO_LONG = _("It has too many statements to read. A file with only the functions is needed.")
 
 
-class TooComplex(Exception):
-    """The file is past a limit of the loader."""
+class NeverLoads(Exception):
+    """Read as Python would read it, the file does not come to an end."""
 
 
 class Helpers(NamedTuple):
@@ -38,49 +43,62 @@ def pack(calls: Sequence[tuple[Any, ...]]) -> str:
     return base64.b64encode(packed.getvalue()).decode()
 
 
-class Session:
+class Source:
+    """A file, split and compiled. None of it has run yet."""
+
     def __init__(
         self,
         interpreter: Path,
-        outline: Outline,
-        substitutes: Mapping[str, str],
-        instance: Instance | None = None,
+        cells: Sequence[str],
+        tasks: Mapping[str, Mapping[str, Sequence[str]]],
+        ignored: Sequence[str] = (),
+        allowance: Allowance | None = None,
     ) -> None:
-        """`substitutes` is source code to put in place of the student's functions."""
         self.interpreter = interpreter
+        self.allowance = allowance or Allowance()
+        self.endless: set[int] = set()  # Steps that trapped, and are done without.
+        self._spare: Instance | None = Instance(interpreter)
+        reply, _fuel = self.request(
+            self._spare, "outline", OUTLINE_FUEL, cells=cells, tasks=tasks, ignored=ignored
+        )
+        outline = parse(reply, Outline)
+        if outline is Trap.OTHER:  # No student code has run yet, so this one is ours.
+            raise GraderFault("the sandbox failed while reading the file")
+        if isinstance(outline, Trap):
+            raise OverLimit(_TOO_DEEP if outline is Trap.STACK else _TOO_LONG)
         self.outline = outline
-        self.substitutes = dict(substitutes)
-        self.dropped: list[int] = []  # Steps that trapped, and are done without.
-        self._instance = instance or Instance(interpreter)
+
+    def instance(self) -> Instance:
+        """One in which no student code has run, and no correct helper has been."""
+        spare, self._spare = self._spare, None
+        return spare or Instance(self.interpreter)
+
+    def request(self, instance: Instance, operation: str, fuel: int, **arguments: Any) -> Response:
+        response = instance.request(operation, self.allowance.grant(fuel), **arguments)
+        self.allowance.charge(response.fuel)
+        return response
+
+
+class Session:
+    """One reading of a file. `substitutes` is source code to put in place of its functions."""
+
+    def __init__(
+        self,
+        source: Source,
+        reading: Reading | None = None,
+        substitutes: Mapping[str, str] | None = None,
+    ) -> None:
+        self.source = source
+        self.outline = source.outline
+        self.reading = reading or source.outline.readings[0]
+        self.substitutes = dict(substitutes or {})
+        self._instance = source.instance()
+        self._fuel_per_load = 0
         try:
-            self.set_up, self._set_up_fuel = self._first_load()
+            self.set_up = self._load()
         except BaseException:
             self.close()
             raise
-
-    @classmethod
-    def open(
-        cls,
-        interpreter: Path,
-        cells: Sequence[str],
-        tasks: Mapping[str, Sequence[str]],
-        ignored: Sequence[str] = (),
-    ) -> "Session":
-        instance = Instance(interpreter)
-        reply, _ = instance.request(
-            "outline", OUTLINE_FUEL, cells=cells, tasks=tasks, ignored=ignored
-        )
-        outline = parse(reply, Outline)
-        if isinstance(outline, Trap):
-            instance.close()
-            if outline is Trap.OTHER:  # No student code has run yet, so this one is ours.
-                raise GraderFault("the sandbox failed while reading the file")
-            raise TooComplex
-        return cls(interpreter, outline, {}, instance)
-
-    def with_substitutes(self, substitutes: Mapping[str, str]) -> "Session":
-        """Always in an instance of its own: no run without them may ever see their code."""
-        return Session(self.interpreter, self.outline, substitutes)
 
     def call(
         self, task: str, calls: str, fuel: int, loads: int, helpers: Helpers, steps: int = 0
@@ -90,9 +108,10 @@ class Session:
         With `steps`, the call is measured, and stopped after that many lines.
         """
         if not self._instance.alive:
-            self._start()
-        loading = self._set_up_fuel * loads
-        reply, used = self._instance.request(
+            self._load()
+        loading = self._fuel_per_load * loads
+        self.source.allowance.reserve_for_set_up(loading * (self._fuel_per_load > _DEAR_LOAD))
+        reply, used = self._request(
             "call",
             fuel + 2 * loading,
             task=task,
@@ -109,41 +128,46 @@ class Session:
     def close(self) -> None:
         self._instance.close()
 
-    def _start(self) -> None:
+    def _request(self, operation: str, fuel: int, **arguments: Any) -> Response:
+        return self.source.request(self._instance, operation, fuel, **arguments)
+
+    def _load(self) -> SetUp:
+        while isinstance(set_up := self._try_to_load(), int):
+            self._instance.alive = False
+            if self.reading.live:
+                raise NeverLoads
+            if set_up in self.source.endless or set_up not in self.reading.steps:  # It lied.
+                raise OverLimit(_("The code outside its functions makes Python itself stop."))
+            self.source.endless.add(set_up)
+        if self._fuel_per_load > _DEAR_LOAD:
+            kept, fuel = self._request("keep", LOAD_FUEL)
+            self.source.allowance.reserve_for_set_up(fuel)
+            if kept == "true":
+                self._fuel_per_load = self._request("restore", LOAD_FUEL).fuel
+            if not self._instance.alive:
+                raise OverLimit(_("The code outside its functions builds too much data."))
+        return set_up
+
+    def _try_to_load(self) -> SetUp | int:
+        """What the top-level code left or, if it did not come to an end, the step that did not."""
         if not self._instance.alive:
             self._instance.close()
-            self._instance = Instance(self.interpreter)
-        reply, _ = self._instance.request(
+            self._instance = self.source.instance()
+        steps = [step for step in self.reading.steps if step not in self.source.endless]
+        started, _fuel = self._request(
             "start",
-            _START_FUEL,
-            steps=self.outline.steps,
+            OUTLINE_FUEL,
+            compiled=self.outline.compiled,
+            reading=replace(self.reading, steps=steps),
             names=self.outline.names,
             substitutes=self.substitutes,
-            dropped=self.dropped,
         )
-        if isinstance(reply, Trap):
+        if isinstance(started, Trap):
             raise GraderFault("the sandbox failed while starting")
-
-    def _first_load(self) -> tuple[SetUp, int]:
-        while len(self.dropped) <= MAX_DROPPED:
-            kept = [step for step in range(len(self.outline.lines)) if step not in self.dropped]
-            self._start()
-            set_up, fuel = self._run_steps(0, len(kept))
-            if set_up:
-                return set_up, fuel
-            self._start()
-            culprits = (step for i, step in enumerate(kept) if not self._run_steps(i, i + 1)[0])
-            if (culprit := next(culprits, None)) is None:
-                break
-            self.dropped.append(culprit)
-        raise TooComplex
-
-    def _run_steps(self, first: int, last: int) -> tuple[SetUp | None, int]:
-        reply, fuel = self._instance.request("set_up", SET_UP_FUEL, first=first, last=last)
+        reply, self._fuel_per_load = self._request("set_up", LOAD_FUEL)
+        self.source.allowance.reserve_for_set_up(self._fuel_per_load)
         set_up = parse(reply, SetUp)
-        if isinstance(set_up, Trap) or any(
-            crash.kind == "MemoryError" for crash in set_up.failures.values()
-        ):
-            self._instance.alive = False
-            return None, fuel
-        return set_up, fuel
+        if isinstance(set_up, Trap):
+            return self._instance.reached
+        lines = {line for line, crash in set_up.failures.items() if crash.kind == "MemoryError"}
+        return next((step for step in steps if self.outline.steps[step].line in lines), set_up)

@@ -287,7 +287,7 @@ def test_points_lost_to_the_sandboxs_limits_are_put_before_a_person(body, note):
 
 
 def test_a_file_with_other_functions_only_is_put_before_a_person():
-    report = graded("class Reinas:\n    def resolver(self):\n        return 92\n").report
+    report = graded("class Reinas:\n    def buscar(self):\n        return 92\n").report
     assert report.score == 0 and "none of the functions" in report.attention[0]
 
 

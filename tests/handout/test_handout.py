@@ -106,11 +106,11 @@ def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tm
     assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
 
 
-def test_top_level_input_and_loops_are_left_out_and_named(tmp_path):
+def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
     said = public_tests(
-        tmp_path, "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n"
+        tmp_path, "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
     ).stdout
-    assert "6 passed" in said and "line 1: n = int(input())" in said and "while cont < 1:" in said
+    assert "6 passed" in said and "could not be run" in said and ": }" in said
 
 
 def test_a_right_program_passes_at_home_whatever_its_style(tmp_path):

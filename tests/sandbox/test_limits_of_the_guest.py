@@ -1,5 +1,6 @@
 """Each claim in docs/sandbox.md, on files and listeners that the test itself sets up."""
 
+import datetime
 import json
 import os
 import socket
@@ -12,13 +13,18 @@ from grader import api
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
 from grader.sandbox.instance import Trap
-from grader.sandbox.session import Helpers, Session, pack
+from grader.sandbox.session import Helpers, Session, Source, pack
 from tests.kit import POINTS, REFERENCE, graded, losses, program
+
+
+def session_of(body):
+    tasks = {"f": {"names": ["f"], "helpers": []}}
+    return Session(Source(api.sandbox(), [f"def f(x):\n    {body}"], tasks))
 
 
 def inside(body, argument=None, fuel=500_000_000):
     """What a function with this body returns, the kind of its crash, or its trap; and its fuel."""
-    session = Session.open(api.sandbox(), [f"def f(x):\n    {body}"], {"f": ["f"]})
+    session = session_of(body)
     batch, used = session.call("f", pack([(argument,)]), fuel, 1, Helpers())
     session.close()
     if isinstance(batch, Trap):
@@ -90,9 +96,17 @@ def test_it_cannot_wait():
     assert inside("import select; select.select([], [], [], 10**6)")[0] is Trap.OTHER
 
 
-def test_a_program_that_uses_chance_and_the_clock_runs_the_same_every_time():
-    body = "import random, time; random.seed(); return [random.randrange(10**9), time.time_ns()]"
-    assert inside(body) == inside(body)
+@pytest.mark.parametrize(
+    "reading",
+    ["random.seed() or random.randrange(10**9)", "time.time_ns()", "time.localtime()[0]",
+     "time.clock_gettime_ns(time.CLOCK_REALTIME)", "datetime.datetime.now().year",
+     "list(os.urandom(9))", "random.SystemRandom().getrandbits(40)", "uuid.uuid4().hex"],
+)  # fmt: skip
+def test_chance_and_the_clocks_are_the_same_every_time(reading):
+    body = f"import datetime, os, random, time, uuid; return [{reading}]"
+    first = inside(body)
+    assert isinstance(first[0], list) and first == inside(body)
+    assert first[0] != [datetime.date.today().year]
 
 
 @pytest.mark.parametrize(
@@ -130,6 +144,21 @@ def primeraSolucion(ocup, n=8):
     result = graded(program(code))
     assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
     assert "atacada" not in repr(result.report) + feedback_text(result, ENGLISH)
+
+
+def test_a_run_with_a_correct_helper_inside_shows_one_line_of_a_forged_crash():
+    code = """
+def disponibles(ocup, n=8):
+    return []
+def primeraSolucion(ocup, n=8):
+    if disponibles(ocup, n):
+        import json, wit_world
+        crash = {"kind": "TypeError", "lines": list(range(1, 31))}
+        wit_world.halt(json.dumps({"values": [None], "crashes": {"0": crash}}))
+"""
+    result = graded(program(code))
+    assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
+    assert [len(finding.lines) for finding in result.feedback.findings["primeraSolucion"]] == [1]
 
 
 def test_a_forged_reply_earns_no_points_for_answers():
@@ -175,6 +204,6 @@ def test_whatever_the_guest_replies_the_host_survives(task, reply):
 
 
 def test_output_past_the_limit_is_cut_off():
-    session = Session.open(api.sandbox(), ["def f(x):\n    print(' ' * x)"], {"f": ["f"]})
+    session = session_of("print(' ' * x)")
     batch, _used = session.call("f", pack([(9_000_000,)]), 10**10, 1, Helpers())
     assert batch.overflowed and len(batch.outputs[0]) == 4_000_000

@@ -15,6 +15,7 @@ from typing import Any
 from grader.exercise.home import running
 from grader.exercise.home.fair import HANDOUT_NAMES, tidy_lines
 from grader.exercise.home.words import _
+from grader.sandbox.guest.loader import Loader
 from grader.sandbox.guest.outline import outline
 
 _SEARCH_STEPS = 300_000
@@ -28,11 +29,12 @@ class Program:
             for number, cell in enumerate(cells, 1)
             for at, text in enumerate(cell.split("\n"), 1)
         ]
-        spellings = {name: task["names"] for name, task in self.tasks.items()}
-        self.outline = outline(list(cells), spellings, HANDOUT_NAMES)
-        self._loader, self._endless = running.load(self.outline)
+        self.outline = outline(list(cells), self.tasks, HANDOUT_NAMES)
+        self._endless: set[int] = set()
+        self._untried = running.loaders(self.outline, self._endless)
+        self._loaders = [next(self._untried)]
         self.has_twin = False  # The notebook beside this script holds work too.
-        self._left_out = dict(self._loader.failures)
+        self._left_out = dict(self._loaders[0].failures)
 
     @classmethod
     def of_history(cls, history: Sequence[str]) -> "Program":
@@ -55,7 +57,7 @@ class Program:
     @cached_property
     def faults(self) -> dict[str, str]:
         """For each task that fails, one message."""
-        found = {task: self._fault(task) for task in self.tasks}
+        found = {task: self._fault_in_every_reading(task) for task in self.tasks}
         return {task: message for task, message in found.items() if message}
 
     def waits_for(self, task: str) -> str | None:
@@ -68,17 +70,13 @@ class Program:
         return None
 
     def notes(self) -> list[str]:
-        """Top-level lines that were not run. They cost no points."""
-        said = _("Left out, at no cost: your functions are tested without this line.")
-        lines = {*self._endless, *self._left_out} - {
-            f["line"] for f in self.outline.functions.values()
-        }
+        """Top-level lines that could not be run."""
+        said = _("This line could not be run, so your functions were tested without it.")
+        lines = {*(self.outline.steps[step].line for step in self._endless), *self._left_out}
+        lines -= {function["line"] for function in self.outline.functions.values()}
         notes = {line: f"{said}\n{self._where([line])}" for line in lines}
-        for skipped in self.outline.left_out:
-            line, error = skipped["line"], skipped.get("detail")
-            notes[line] = f"{said}\n" + (
-                self._unreadable(line, error) if error else self._where([line])
-            )
+        for line, error in self.outline.unreadable:
+            notes[line] = f"{said}\n{self._unreadable(line, error)}"
         twin = _("These tests tried reinas.py. Your work in reinas.ipynb was not tested.")
         return [notes[line] for line in sorted(notes)[:10]] + [twin] * self.has_twin
 
@@ -86,7 +84,9 @@ class Program:
         """resolverPila's tries, how it ended, and anything that went wrong."""
         if problem := self._cannot_be_called("resolverPila"):
             return [], "unfinished", problem
-        report = running.call(self._loader, "resolverPila", (n,), _SEARCH_STEPS, [], "hayConflicto")
+        report = running.call(
+            self._loaders[0], "resolverPila", (n,), _SEARCH_STEPS, [], "hayConflicto"
+        )
         tries = [stack for stack in report["spied"].get(0, []) if stack]
         if report["crashes"]:
             return tries[:100], "unfinished", self._crashed(f"resolverPila({n})", report)
@@ -99,13 +99,19 @@ class Program:
             return _("{task} is not written yet.", task=task)
         return self._unreadable(*function["error"]) if function["error"] else None
 
-    def _fault(self, task: str) -> str | None:
+    def _fault_in_every_reading(self, task: str) -> str | None:
         if problem := self._cannot_be_called(task):
             return problem
+        if fault := self._fault(task, self._loaders[0]):
+            self._loaders += self._untried
+        others = (self._fault(task, loader) for loader in self._loaders[1:])
+        return fault if fault and all(others) else None
+
+    def _fault(self, task: str, loader: Loader) -> str | None:
         muted = [name for name, other in self.tasks.items() if not other["prints"] and name != task]
         for example in self.tasks[task]["examples"]:
             call, args = example["call"], ast.literal_eval(example["args"])
-            report = running.call(self._loader, task, args, example["steps"], muted)
+            report = running.call(loader, task, args, example["steps"], muted)
             if report["crashes"]:
                 return self._crashed(call, report)
             compare = _misprinted if self.tasks[task]["prints"] else _misreturned

@@ -8,40 +8,38 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.sandbox.guest.calls import Batch
 from grader.sandbox.guest.loader import Loader
-from grader.sandbox.guest.outline import Outline, Step
+from grader.sandbox.guest.outline import Outline
 from grader.sandbox.guest.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
 _STACK_BYTES = 64 << 20
 
 
-def load(outline: Outline) -> tuple[Loader, list[int]]:
-    """The loader, without the top-level statements that never end, and the lines of those."""
-    steps = list(outline.steps)
-    endless: list[int] = []
-    while True:
-        loader = Loader(steps, outline.names)
-        stuck = _step_that_never_ends(loader)
-        if stuck is None:
-            return loader, endless
-        steps.remove(stuck)
-        endless.append(stuck.line)
+def loaders(outline: Outline, endless: set[int]) -> Iterator[Loader]:
+    """One for each reading that loads. The steps that never end are added to `endless`."""
+    for reading in outline.readings:
+        while True:
+            steps = [step for step in reading.steps if step not in endless]
+            loader = Loader(outline.steps, reading._replace(steps=steps), outline.names, {})
+            if (stuck := _step_that_never_ends(loader)) is None:
+                yield loader
+            elif not reading.live:
+                endless.add(stuck)
+                continue
+            break
 
 
-def _step_that_never_ends(loader: Loader) -> Step | None:
-    begun = []
+def _step_that_never_ends(loader: Loader) -> int | None:
+    begun: list[int] = []
 
     def set_up(watch: Watch) -> None:
-        Batch(loader, {}).load([], [], None)
         sys.settrace(watch)
-        for step in loader.steps:
-            begun.append(step)
-            loader.run(step)
+        Batch(loader).load([], [], None, begun.append)
 
     return begun[-1] if _within(_SET_UP_STEPS, set_up) else None
 
@@ -50,7 +48,7 @@ def call(
     loader: Loader, task: str, args: Any, steps: int, muted: list[str], spied: str | None = None
 ) -> dict[str, Any]:
     """A batch's report on one call. A call that was stopped has a crash with no `kind`."""
-    batch = Batch(loader, {})
+    batch = Batch(loader)
 
     def run(watch: Watch) -> None:
         batch.watch = watch
@@ -77,6 +75,7 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
             over.set()
 
     saved = sys.stdin, sys.stdout, sys.stderr, time.sleep
+    main = sys.modules["__main__"]
     depth, stack = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     time.sleep = lambda _seconds: None
     try:
@@ -84,6 +83,7 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
         over.wait()
     finally:
         sys.stdin, sys.stdout, sys.stderr, time.sleep = saved
+        sys.modules["__main__"] = main
         sys.setrecursionlimit(depth)
         threading.stack_size(stack)
     return whereabouts

@@ -32,7 +32,12 @@ def absent(seen: Evidence) -> bool:
     return seen.student.function is None
 
 
-@sign("not-written", ALL_TASKS, *_UNWRITTEN)
+@sign(
+    "raise-left-in",
+    ALL_TASKS,
+    _("`raise NotImplementedError` is still there"),
+    _("That line ends the function at once, and nothing below it runs. Your code replaces it."),
+)
 def still_raises(seen: Evidence) -> bool:
     silent = all(not reply.output and not reply.finished for reply in seen.replies)
     return silent and bool(seen.crashes("NotImplementedError"))

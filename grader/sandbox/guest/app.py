@@ -12,6 +12,7 @@ import pkgutil
 import random
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # componentize-py writes it during the build.
@@ -19,6 +20,8 @@ import wit_world  # type: ignore[import-not-found]  # componentize-py writes it 
 from .calls import Batch
 from .loader import Function, Loader
 from .outline import Step, outline
+from .readings import Reading
+from .snapshot import Snapshot
 from .watch import Watch
 
 # A module exists in the guest only if it was imported during the build.
@@ -50,6 +53,7 @@ def _make_repeatable() -> None:
     seed = random.Random.seed
     random.Random.seed = lambda self, a=None, version=2: seed(self, a or 0, version)  # type: ignore[method-assign]
     random.seed = random._inst.seed
+    os.urandom = random._urandom = random.Random(0).randbytes  # type: ignore[attr-defined]
 
 
 _make_repeatable()
@@ -59,39 +63,38 @@ _dumps, _loads = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecode
 
 class Guest:
     loader: Loader
-    substitutes: dict[str, Function]
+    put_back: Callable[[], None] | None
 
-    def outline(
-        self, cells: list[str], tasks: dict[str, list[str]], ignored: list[str]
-    ) -> dict[str, Any]:
+    def outline(self, cells: list[str], tasks: dict[str, Any], ignored: list[str]) -> Any:
         found = outline(cells, tasks, ignored)
-        steps = marshal.dumps([tuple(step) for step in found.steps]).hex()
-        return vars(found) | {"steps": steps, "lines": [step.line for step in found.steps]}
+        compiled = marshal.dumps([tuple(step) for step in found.steps]).hex()
+        return vars(found) | {"compiled": compiled, "steps": [step[:-2] for step in found.steps]}
 
     def start(
-        self, steps: str, names: dict[str, str], substitutes: dict[str, str], dropped: list[int]
-    ) -> dict[str, Any]:
-        unpacked = [Step(*step) for step in marshal.loads(bytes.fromhex(steps))]
-        self.loader = Loader([s for i, s in enumerate(unpacked) if i not in dropped], names)
-        self.substitutes = {}
+        self, compiled: str, reading: list[Any], names: dict[str, str], substitutes: dict[str, str]
+    ) -> Any:
+        steps = [Step(*step) for step in marshal.loads(bytes.fromhex(compiled))]
+        functions: dict[str, Function] = {}
         for task, source in substitutes.items():
             namespace: dict[str, Any] = {}
             exec(source, namespace)
-            self.substitutes[task] = namespace[task]
-        Batch(self.loader, self.substitutes).load([], [], None)
-        return {}
+            functions[task] = namespace[task]
+        self.loader, self.put_back = Loader(steps, Reading(*reading), names, functions), None
 
-    def set_up(self, first: int, last: int) -> dict[str, Any]:
-        for step in self.loader.steps[first:last]:
-            self.loader.run(step)
-        namespace = self.loader.namespace
-        parameters = {task: _parameters(namespace.get(task)) for task in self.loader.names}
+    def set_up(self) -> Any:
+        Batch(self.loader).load([], [], None, wit_world.reach)
+        written = filter(self.loader.is_written, self.loader.names)
+        parameters = {task: _parameters(self.loader.namespace[task]) for task in written}
         return {"failures": self.loader.failures, "parameters": parameters}
 
-    def call(
-        self, task: str, arguments: str, each_fresh: bool, steps: int, **helpers: Any
-    ) -> dict[str, Any]:
-        batch = Batch(self.loader, self.substitutes)
+    def keep(self) -> bool:
+        """From now on, a fresh module is this one, put back."""
+        snapshot = Snapshot(self.loader.namespace)
+        self.put_back = snapshot.restore if snapshot.whole else None
+        return snapshot.whole
+
+    def call(self, task: str, arguments: str, each_fresh: bool, steps: int, **helpers: Any) -> Any:
+        batch = Batch(self.loader, self.put_back)
         if steps:
             # An exception could be caught by a bare `except:`. The host's halt cannot.
             batch.watch = Watch(
@@ -103,6 +106,10 @@ class Guest:
         if watch := batch.watch:
             batch.report["measures"] = [watch.steps, watch.nesting, watch.longest_recursion]
         return batch.report
+
+    def restore(self) -> None:
+        """For the host to learn what that costs."""
+        Batch(self.loader, self.put_back).load([], [], None)
 
 
 def _parameters(function: Any) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .crashes import describe
-from .loader import Function, Loader
+from .loader import Function, Loader, Wrappers
 from .values import plain
 from .watch import Watch
 
@@ -21,30 +21,44 @@ class _Sink(io.BytesIO):
         """Stay open: students wrap sys.stdout.buffer anew, and the old wrapper closes it."""
 
 
+_SINK = _Sink()  # One for good, since a module that is put back may hold on to it.
+
+
 class Batch:
     """`report` has one value per call. Its other parts hold only the calls that they concern."""
 
-    def __init__(self, loader: Loader, substitutes: dict[str, Function]) -> None:
+    def __init__(self, loader: Loader, restore: Callable[[], None] | None = None) -> None:
         self.report: dict[str, Any] = {
             "values": [], "outputs": {}, "changed": {}, "crashes": {}, "spied": {},
         }  # fmt: skip
         self.watch: Watch | None = None
         self._loader = loader
-        self._substitutes = substitutes
-        self._sink = _Sink()
+        self._restore = restore
+        self._sink = _SINK
         self._room = MAX_OUTPUT
         self._in_helper = False
 
-    def load(self, wrapped: list[str], muted: list[str], spied: str | None) -> None:
+    def load(
+        self,
+        wrapped: list[str],
+        muted: list[str],
+        spied: str | None,
+        on_step: Callable[[int], None] | None = None,
+    ) -> None:
         """Start a fresh module. A muted helper's prints vanish; a spied one's calls are kept."""
-        sys.stdin, sys.stderr = io.StringIO(), io.StringIO()
+        sys.stderr = io.StringIO()
         sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
-        wrappers: dict[str, Callable[[Function], Function]] = {
+        wrappers: Wrappers = {
             task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
             for task in {*wrapped, *muted, spied}
             if task
         }
-        self._loader.begin(self._substitutes, wrappers)
+        if self._restore:
+            self._restore()
+            self._loader.wrap_again(wrappers)
+        else:
+            self._loader.load(wrappers, on_step)
+        self._take_output()
 
     def run(self, task: str, pickled: bytes, reload: Callable[[], None], each_fresh: bool) -> None:
         """The loop turns thousands of times for each student, so its usual path is kept short."""
@@ -86,8 +100,6 @@ class Batch:
     def _fresh(self, task: str, reload: Callable[[], None]) -> tuple[Any, Any]:
         """The task in a new module, and how to flush its output if it set up a buffer."""
         reload()
-        self._loader.finish()
-        self._take_output()
         self.report["spied"].pop(len(self.report["values"]), None)
         buffered = not getattr(sys.stdout, "write_through", False)
         return self._loader.namespace.get(task), buffered and getattr(sys.stdout, "flush", None)

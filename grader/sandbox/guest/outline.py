@@ -1,81 +1,68 @@
-"""Decide, without running anything, which top-level statements the tasks need.
-
-The grade is that of the file without its try-outs. So a statement runs only if it defines
-something, or sets up a name that a task reads. One that calls the student's solution is a demo,
-and is left out, unless it builds data that the solution reads and never writes.
-"""
+"""Find each task's function in a file, and list the ways in which the file may be read."""
 
 import ast
-import builtins
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from types import CodeType
 from typing import Any, NamedTuple
 
-from .names import binds, calls, changes, find, is_stub, mentions, nodes
-from .statements import FILENAME, Statement, split
+from .names import binds, is_stub, mentions, nearest
+from .readings import Reading, readings
+from .statements import Statement, split
 
 
 class Step(NamedTuple):
-    """A statement to run, and how. It is a tuple of plain values, so that marshal takes it."""
+    """A statement to run. It is a tuple of plain values, so that marshal takes it."""
 
     line: int
-    code: CodeType | None
-    error: tuple[int, str] | None
+    last: int
     defines: str | None
-    keeps: frozenset[str] | None = None  # The only names that it may leave rebound; None for any.
-    stay_code: frozenset[str] = frozenset()  # Not to be turned into data, as by `list = [1]`.
-    fills_in: frozenset[str] = frozenset()  # It may give these a first value, but not a second.
+    is_stub: bool
+    error: tuple[int, str] | None
+    gives: set[str]  # The names that it gives a value, if it is a plain assignment.
+    code: CodeType | None
 
 
 @dataclass
 class Outline:
     steps: list[Step]
+    readings: list[Reading]
     names: dict[str, str]  # By task: the name that the file uses for it.
-    functions: dict[str, dict[str, Any]]  # By task, for the tasks that were written.
-    left_out: list[dict[str, Any]]
-    is_program: bool
-    has_other_work: bool  # Code that is neither a task nor left over from the skeleton.
+    functions: dict[str, dict[str, Any]]  # By task, for the tasks that a statement defines.
+    unreadable: list[tuple[int, str]]  # The syntax errors that stand in no task's way.
+    stubs: list[tuple[int, int]]  # The first and last line of each function with nothing in it.
 
 
-def outline(cells: list[str], tasks: dict[str, list[str]], ignored: Iterable[str]) -> Outline:
-    """`tasks` gives each task's accepted spellings, the skeleton's first.
+def outline(cells: list[str], tasks: dict[str, Any], ignored: Iterable[str]) -> Outline:
+    """Each task has `names`, its accepted spellings, and `helpers`, the tasks that it should call.
 
     A line that mentions an `ignored` name came with the handout, and is passed over in silence.
     """
     everything = [s for s in split(cells) if s.name or mentions(s).isdisjoint(ignored)]
-    statements = _without_failed_redefinitions(everything)
-    found = {task: s for task, spellings in tasks.items() if (s := find(spellings, statements))}
-    names = {task: min(binds(s).intersection(tasks[task]) or binds(s)) for task, s in found.items()}
-    planner = _Planner(statements, {*tasks, *names.values()})
-    steps = planner.steps()
-
-    for task in tasks.keys() - found.keys():  # Unwritten, but perhaps called by its other name.
-        names[task] = next((s for s in reversed(tasks[task]) if s in planner.needed), task)
-    functions = {}
-    for task, statement in found.items():
-        reached = planner.reach([names[task]], planner.binders)
-        functions[task] = {
-            "line": statement.line,
-            "error": statement.error,
-            "reaches": [t for t in tasks if t != task and reached & {t, names[t]}],
-        }
-    kept = set(statements)
-    whole = {s for s, step in steps.items() if step.code is s.code}
-    left_out = [
-        {"line": s.error[0], "reason": "syntax-error", "detail": s.error[1]}
-        if s.error
-        else {"line": s.line, "reason": "try-out"}
-        for s in everything
-        if (s.error and (s not in kept or s.name not in planner.needed))
-        or (s not in whole and not (s.guarded or s.name or _is_bare_value(s)))
+    file = _File(_without_failed_redefinitions(everything))
+    names = file.names(tasks)
+    functions: dict[str, dict[str, Any]] = {}
+    for task, name in names.items():
+        if statement := file.written.get(name):
+            uses = file.reach(name)
+            functions[task] = {
+                "line": statement.line,
+                "error": statement.error,
+                "reaches": [t for t in tasks if t != task and uses & {t, names[t]}],
+                "uses": sorted(uses),
+            }
+    used = {name for function in functions.values() for name in function["uses"]}
+    unreadable = [
+        s.error for s in everything if s.error and not (s in file.bound and s.name in used)
     ]
-    defines_something = bool(found) or any(s.name and s.node for s in everything)
-    is_program = defines_something or not any(s.error for s in everything)
-    rest = [s for s in everything if not (is_stub(s) or _is_bare_value(s) or s.guarded)]
-    other = not found and (len(rest) > 2 or any(s.name for s in rest))
-    return Outline(list(steps.values()), names, functions, left_out, is_program, other)
+    definitions = {file.written[name] for name in names.values() if name in file.written}
+    steps = [
+        Step(s.line, s.last, s.name, is_stub(s), s.error, file.gives(s, definitions), s.code)
+        for s in file.bound
+    ]
+    found = readings(list(file.bound), file.bound, definitions, names.values())
+    stubs = [(s.line, s.last) for s in everything if is_stub(s)]
+    return Outline(steps, found, names, functions, unreadable, stubs)
 
 
 def _without_failed_redefinitions(statements: list[Statement]) -> list[Statement]:
@@ -84,161 +71,72 @@ def _without_failed_redefinitions(statements: list[Statement]) -> list[Statement
     kept = []
     for statement in statements:
         empty = bool(statement.error) or is_stub(statement)
-        if not (empty and statement.name in written):
+        if not (empty and statement.name in written) and (statement.code or statement.name):
             kept.append(statement)
         if statement.name and not empty:
             written.add(statement.name)
     return kept
 
 
-def _is_bare_value(statement: Statement) -> bool:
-    node = statement.node
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _is_import(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.Import | ast.ImportFrom)
-
-
-class _Planner:
-    def __init__(self, statements: list[Statement], roots: set[str]) -> None:
-        self.statements = statements
-        self.roots = roots
+class _File:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.bound = {statement: binds(statement) for statement in statements}
         self.binders: dict[str, list[Statement]] = {}
-        self.definitions: dict[str, list[Statement]] = {}
-        for statement in statements:
-            for name in binds(statement):
+        self.written: dict[str, Statement] = {}  # The last def, or else the first other meaning.
+        for statement, names in self.bound.items():
+            for name in names:
                 self.binders.setdefault(name, []).append(statement)
-            if statement.name:
-                self.definitions.setdefault(statement.name, []).append(statement)
-        # A demo's own mentions must not count as the solution's, so loops are passed over here.
-        sources = {
-            name: [s for s in found if s.name or name in roots or _is_assignment(s)]
-            for name, found in self.binders.items()
-        }
-        self.needed = self.reach(roots, sources)
-        self.solution = roots | (self.needed & self.definitions.keys())
-        self.others = {n: s for n, s in self.definitions.items() if n not in self.solution}
-        self.solution_code = [s for name in self.solution for s in self.binders.get(name, [])]
-        self.last_definition = max((s.line for s in self.solution_code if s.name), default=0)
+                if not is_stub(statement) and (statement.name or _may_define(statement, name)):
+                    self.written[name] = (
+                        statement if statement.name else self.written.get(name, statement)
+                    )
 
-    def reach(self, names: Iterable[str], through: dict[str, list[Statement]]) -> set[str]:
-        reached, pending = set(names), list(names)
+    def gives(self, statement: Statement, definitions: set[Statement]) -> set[str]:
+        is_value = isinstance(statement.node, ast.Assign | ast.AnnAssign)
+        return self.bound[statement] if is_value and statement not in definitions else set()
+
+    def reach(self, name: str) -> set[str]:
+        """The name, and all that its code may use."""
+        reached, pending = {name}, [name]
         while pending:
-            for statement in through.get(pending.pop(), []):
-                pending += mentions(statement) - reached
-                reached |= mentions(statement)
+            for statement in self.binders.get(known := pending.pop(), []):
+                if statement.name or statement is self.written.get(known):
+                    pending += (new := mentions(statement) - reached)
+                    reached |= new
         return reached
 
-    def steps(self) -> dict[Statement, Step]:
-        chosen: dict[Statement, Step] = {}
-        while True:  # A statement that runs may need earlier ones in its turn.
-            before = len(self.needed)
-            data = {
+    def names(self, tasks: dict[str, Any]) -> dict[str, str]:
+        exact = {
+            task: name
+            for task, about in tasks.items()
+            for name in reversed(about["names"])
+            if name in self.written
+        }
+        found = dict(exact)
+        for task in tasks.keys() - exact.keys():
+            spellings = tasks[task]["names"]
+            # What another task uses for some other purpose is its helper, and no misspelling.
+            taken = set(exact.values()).union(
+                *(self.reach(n) for t, n in exact.items() if task not in tasks[t]["helpers"])
+            )
+            free = [
                 name
-                for name in self.needed - self.solution
-                if any(not (s.name or _is_import(s)) for s in self.binders.get(name, []))
-            }
-            bound: set[str] = set()
-            for statement in self.statements:
-                if statement not in chosen and (step := self._step(statement, data, bound)):
-                    chosen[statement] = step
-                    if not (statement.name or _is_import(statement)):
-                        self.needed |= self.reach(mentions(statement), self.definitions)
-                if statement in chosen:
-                    bound |= binds(statement)
-            if len(self.needed) == before:
-                return {s: chosen[s] for s in self.statements if s in chosen}
-
-    def _step(self, statement: Statement, data: set[str], bound: set[str]) -> Step | None:
-        step = Step(statement.line, statement.code, statement.error, statement.name)
-        if statement.name:
-            wanted = statement.name in self.needed or getattr(statement.node, "decorator_list", [])
-            return step if wanted else None
-        if _is_import(statement):
-            return step
-        if statement.error or _only_shows(statement):
-            return None
-
-        reached = self.reach(mentions(statement), self.others)
-        helpers = [s for name in reached for s in self.others.get(name, [])]
-        written = binds(statement).union(*map(changes, [statement, *helpers])) & self.needed
-        if not (written or reached & data or "setrecursionlimit" in reached):
-            # A counter that no function can see is still what explains an UnboundLocalError.
-            return step if _sets_a_number(statement) else None
-        step = step._replace(stay_code=frozenset(filter(self._is_code, written)))
-        if statement.guarded:
-            step = step._replace(fills_in=written - self.solution)
-        elif written & bound and statement.line > self.last_definition:
-            step = step._replace(fills_in=written & self.state - self.solution)
-        if not calls(statement).union(*map(mentions, helpers)) & self.solution:
-            return step
-
-        built = written - self.state - _loop_variables(statement)
-        if _is_assignment(statement):
-            built |= written - bound
-            if calls(statement) & self.roots:  # Keeping a demo's result defines no function.
-                built -= self.definitions.keys()
-        if built := frozenset(filter(self._is_read, built)):
-            return step._replace(keeps=built)
-        unset = frozenset(
-            n for n in written if not any(map(_is_assignment, self.binders.get(n, [])))
-        )
-        code = _first_values(unset - bound, [statement, *helpers])
-        return step._replace(code=code, fills_in=unset) if code else None
-
-    @cached_property
-    def state(self) -> frozenset[str]:
-        """The names that the solution itself writes, such as its counter."""
-        return frozenset[str]().union(*map(changes, self.solution_code))
-
-    def _is_code(self, name: str) -> bool:
-        """Whether the solution takes the name for a function or a module."""
-        if name in self.solution:
-            return True
-        imported = any(map(_is_import, self.binders.get(name, [])))
-        if imported:
-            return name not in self.state
-        return hasattr(builtins, name) and any(name in calls(s) for s in self.solution_code)
-
-    def _is_read(self, name: str) -> bool:
-        """`needed` holds attribute names too, which is too loose a reason to run a demo."""
-        readers = [s for n in self.needed for s in self.binders.get(n, []) if name in mentions(s)]
-        return name in self.solution or any(
-            isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-            for statement in readers
-            for node in nodes(statement)
-        )
+                for name, statement in reversed(self.written.items())
+                if name not in taken
+                # Beside the skeleton's stub, a function that calls that stub is another one.
+                and (self.binders.keys().isdisjoint(spellings) or task not in mentions(statement))
+            ]
+            called = (
+                name for name in spellings if any(name in self.reach(n) for n in found.values())
+            )
+            found[task] = nearest(spellings, free) or max(called, key=spellings.index, default=task)
+        return {task: found[task] for task in tasks}
 
 
-def _is_assignment(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.Assign | ast.AnnAssign)
-
-
-def _only_shows(statement: Statement) -> bool:
-    called = getattr(getattr(statement.node, "value", None), "func", None)
-    is_print = isinstance(statement.node, ast.Expr) and getattr(called, "id", "") == "print"
-    return is_print or isinstance(statement.node, ast.Assert)
-
-
-def _first_values(names: frozenset[str], demo: list[Statement]) -> CodeType | None:
-    """A counter may be set only inside a demo. Lift out just that assignment."""
-    found: list[ast.stmt] = [
-        node
-        for statement in demo
-        for node in nodes(statement)
-        if isinstance(node, ast.Assign)
-        and getattr(node.targets[0], "id", "") in names
-        and not any(isinstance(part, ast.Name) for part in ast.walk(node.value))
-    ]
-    found.sort(key=lambda node: -node.lineno)  # The first in the file has the last word.
-    return compile(ast.Module(body=found, type_ignores=[]), FILENAME, "exec") if found else None
-
-
-def _sets_a_number(statement: Statement) -> bool:
+def _may_define(statement: Statement, name: str) -> bool:
+    """`f = g` and `f = lambda` may give a function. `f = [1]` and `f = f(1)` keep a result."""
     value = getattr(statement.node, "value", None)
-    return _is_assignment(statement) and type(getattr(value, "value", None)) is int
-
-
-def _loop_variables(statement: Statement) -> set[str]:
-    return {getattr(n.target, "id", "") for n in nodes(statement) if isinstance(n, ast.For)}
+    called = getattr(getattr(value, "func", None), "id", None)
+    return called != name and isinstance(
+        value, ast.Name | ast.Attribute | ast.Lambda | ast.Call | ast.Tuple | None
+    )

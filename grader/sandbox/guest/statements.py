@@ -4,10 +4,10 @@ import __future__
 
 import ast
 import re
-import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from types import CodeType
 
 FILENAME = "<submission>"
@@ -15,17 +15,24 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINES = re.compile(r"^\s*(?i:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
+_DEFINES = re.compile(
+    r"\s*(?i:def|class)\s+(\w+)|(\w+)\s*=\s*lambda\b"
+    r"|(?:[\w\[\]<>]+ +){0,4}(\w+) *\(.*[:{]\s*(?:#.*)?$"  # With no `def`, or with Java's words.
+)
 _MAIN_GUARD = re.compile(r"if\W+__name__")
 _MAGIC = re.compile(r"(\s*)(?:[%!]|\w+\s*=\s*!|[\w.]+\?+\s*$)")
-_CELL_IN_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile|file)")
+_CELL_IN_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile|file|python)")
+_MANY = 100  # Unreadable lines. After so many, pasted output is passed over without parsing it.
+_MAY_ACT = re.compile(r"(def|class|import|from|for|while|if|try|with)\b|[@'\"]|[\w.]+ *[(\[,:=+-]")
+_PASTED_BLANKS = {0xA0: " ", 0x202F: " ", 0x200B: "", 0xFEFF: ""}
 
 
 @dataclass(eq=False)
 class Statement:
-    """One statement. Lines are counted through the whole file, all cells together."""
+    """Lines are counted through the whole file, all cells together."""
 
     line: int
+    last: int
     guarded: bool  # It stands under `if __name__ == "__main__":`.
     name: str | None  # What it defines with def or class.
     node: ast.stmt | None = None
@@ -35,33 +42,56 @@ class Statement:
 
 def split(cells: list[str]) -> list[Statement]:
     statements: list[Statement] = []
-    first = 1
+    everything: list[str] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for cell in cells:
+            lines = cell.split("\n")
             if not _CELL_IN_OTHER_LANGUAGE.match(cell):
-                statements += _block(cell, first, guarded=False)
-            first += cell.count("\n") + 1
-    return list(_with_stray_returns(statements))
+                statements += _block(lines, len(everything) + 1, guarded=False)
+            everything += lines
+    for above, below in pairwise(statements):
+        if above.name and above.code and below.error and _belongs(below, above, everything):
+            above.node, above.code, above.error, above.last = None, None, below.error, below.last
+            below.error = None
+    return [statement for statement in statements if statement.code or statement.error]
 
 
-def _block(text: str, first: int, guarded: bool) -> Iterator[Statement]:
-    lines = (textwrap.dedent(text) if text.lstrip("\n")[:1].isspace() else text).split("\n")
+def _belongs(stray: Statement, function: Statement, lines: list[str]) -> bool:
+    """Whether unreadable lines slid out of the function above, or are a try-out of their own."""
+    words = set(re.findall(r"\w+", "\n".join(lines[stray.line - 1 : stray.last])))
+    is_comment = stray.line == stray.last and lines[stray.line - 1].lstrip()[:2] in ("//", "/*")
+    goes_on = stray.line == function.last + 1 and not words.isdisjoint(local_names(function))
+    return not (stray.name or is_comment) and (goes_on or "return" in words)
+
+
+def local_names(function: Statement) -> set[str]:
+    inner = function.code.co_consts if function.code else ()
+    return {name for code in inner for name in getattr(code, "co_varnames", ())}
+
+
+def _block(lines: list[str], first: int, guarded: bool) -> Iterator[Statement]:
+    opening = next((line for line in lines if line.strip()[:1] not in "#"), "")
+    if margin := opening[: len(opening) - len(opening.lstrip(" \t"))]:  # Pasted with an indent.
+        code = (line for line in lines if line.strip()[:1] not in "#")
+        if all(line.startswith(margin) for line in code):
+            lines = [line.removeprefix(margin) for line in lines]
     try:
-        nodes = _parse(lines, first)
+        return _compiled(_parse(lines), first, guarded)
     except _UNPARSABLE:
-        return _piece_by_piece(lines, first, guarded)
-    return _compiled(nodes, guarded)
+        return _piece_by_piece(
+            "\n".join(lines).translate(_PASTED_BLANKS).split("\n"), first, guarded
+        )
 
 
-def _parse(lines: list[str], first: int) -> list[ast.stmt]:
+def _parse(lines: list[str]) -> list[ast.stmt]:
     """Parse, reading a notebook magic as `pass` wherever Python stumbles on one."""
     lines = list(lines)
     while True:
         try:
-            return ast.parse("\n" * (first - 1) + "\n".join(lines) + "\n", FILENAME).body
+            return ast.parse("\n".join(lines) + "\n", FILENAME).body
         except SyntaxError as error:
-            at = (error.lineno or 0) - first
+            at = (error.lineno or 0) - 1
             magic = _MAGIC.match(lines[at]) if 0 <= at < len(lines) else None
             if not magic:
                 raise
@@ -78,80 +108,106 @@ def _piece_by_piece(lines: list[str], first: int, guarded: bool) -> Iterator[Sta
             decorated = line.startswith("@")
     starts.append(len(lines))
 
-    piece = 0
+    piece = unreadable = 0
     while piece < len(starts) - 1:
-        start, errors = starts[piece], []
-        for after in range(piece + 1, len(starts)):
+        if unreadable > _MANY and not _MAY_ACT.match(lines[starts[piece]]):
+            piece += 1
+            continue
+        start, errors = starts[piece], list[BaseException]()
+        for after in _possible_ends(lines, starts, piece, errors):
             try:
-                nodes = _parse(lines[start : starts[after]], first + start)
+                yield from _compiled(_parse(lines[start : starts[after]]), first + start, guarded)
+                piece = after
+                break
             except _UNPARSABLE as error:
                 errors.append(error)
-                if _may_go_on(error, "".join(lines[starts[after] : starts[after] + 1])):
-                    continue
-                break
-            yield from _compiled(nodes, guarded)
-            piece, errors = after, []
-            break
-        if errors:
-            yield from _broken(lines[start : starts[piece + 1]], first + start, guarded, errors[0])
-            piece += 1
+        else:
+            piece, unreadable = piece + 1, unreadable + 1
+            yield from _broken(lines[start : starts[piece]], first + start, guarded, errors[0])
 
 
-def _may_go_on(error: BaseException, next_line: str) -> bool:
+def _possible_ends(
+    lines: list[str], starts: list[int], piece: int, errors: list[BaseException]
+) -> Iterator[int]:
     """A string or a bracket may run on in column 0, but a bracket never swallows a def."""
-    message = str(error)
-    if "triple-quoted" in message:
-        return True
-    return ("never closed" in message or "EOF" in message) and not _DEFINES.match(next_line)
+    yield piece + 1
+    for after in range(piece + 2, len(starts)):
+        message, added = str(errors[-1]), "\n".join(lines[starts[after - 1] : starts[after]])
+        if "triple-quoted" in message:
+            if '"""' in added or "'''" in added:
+                yield after
+        elif not re.search("never closed|EOF", message) or re.match(r"def |class ", added):
+            return
+        elif "EOF" in message or sum(map(added.count, ")]}")) > sum(map(added.count, "([{")):
+            yield after
 
 
 def _broken(
     lines: list[str], first: int, guarded: bool, error: BaseException
 ) -> Iterator[Statement]:
     if _MAIN_GUARD.match(lines[0]):
-        yield from _block("\n".join(lines[1:]), first + 1, guarded=True)
+        yield from _block(lines[1:], first + 1, guarded=True)
         return
     line, message = _located(error, first)
     at = line - first
-    if isinstance(error, IndentationError) and 0 < at < len(lines) and _slid(lines, at):
-        yield from _block("\n".join(lines[:at]), first, guarded)
-        yield from _broken(lines[at:], line, guarded, error)
-        return
+    if 1 < at < len(lines) and _left_of_the_body(lines, at):
+        above = list(_block(lines[:at], first, guarded))
+        if not any(statement.error for statement in above):
+            yield from above
+            lines, first = lines[at:], line
     heading = next((line for line in lines if line.strip()[:1] not in "@#"), "")
     defines = _DEFINES.match(heading)
-    name = (defines[1] or defines[2]) if defines else None
-    yield Statement(first, guarded, name, error=(min(line, first + len(lines) - 1), message))
-
-
-def _slid(lines: list[str], at: int) -> bool:
-    """A def or a try-out that slid off the margin is not an error of the function above it."""
-    stands_apart = not lines[at - 1].strip() and "return" not in "".join(lines[at:])
-    return bool(
-        re.match(r"\s+def\s", lines[at]) or (stands_apart and re.match(r" \w+\(", lines[at]))
+    name = defines[defines.lastindex or 0] if defines else None
+    last = first + max(
+        (i for i, text in enumerate(lines) if text.strip()[:1] not in "#"), default=0
     )
+    yield Statement(first, last, guarded, name, error=(min(line, last), message))
+
+
+def _left_of_the_body(lines: list[str], at: int) -> bool:
+    """A def, a try-out or a stray bracket that stands there is no part of the block above it."""
+    indents = [len(line) - len(line.lstrip()) for line in lines if line.strip()[:1] not in "#"]
+    body = next(filter(None, indents), 0)
+    is_clause = re.match(r"\s*(else|elif|except|finally)\b", lines[at])
+    return len(lines[at]) - len(lines[at].lstrip()) < body and not is_clause
 
 
 def _located(error: BaseException, first: int) -> tuple[int, str]:
-    return getattr(error, "lineno", None) or first, getattr(error, "msg", None) or repr(error)
+    """The line in the file. A line that the message names was counted from `first`, so it goes."""
+    message = getattr(error, "msg", None) or repr(error)
+    if " line " in message:
+        message = re.sub(r" on line \d+| \(detected at line \d+\)", "", message)
+    return first - 1 + (getattr(error, "lineno", None) or 1), message
 
 
-def _compiled(nodes: list[ast.stmt], guarded: bool) -> Iterator[Statement]:
+def _compiled(nodes: list[ast.stmt], first: int, guarded: bool) -> Iterator[Statement]:
     for node in nodes:
         if isinstance(node, ast.If) and _is_main_guard(node.test):
-            yield from _compiled(node.body, guarded=True)
-            yield from _compiled(node.orelse, guarded)
+            yield from _compiled(node.body, first, guarded=True)
+            yield from _compiled(node.orelse, first, guarded)
         elif isinstance(node, ast.Import) and len(node.names) > 1:
             alone = [ast.copy_location(ast.Import(names=[name]), node) for name in node.names]
-            yield from _compiled([*alone], guarded)
+            yield from _compiled([*alone], first, guarded)
         elif not isinstance(node, ast.Pass):
             name = node.name if isinstance(node, DEFINITIONS) else None
+            place = first - 1 + node.lineno, first - 1 + (node.end_lineno or 0), guarded
             module = ast.Module(body=[node], type_ignores=[])
             try:
                 # Annotations stay unevaluated, so that every Python version treats them alike.
                 code = compile(module, FILENAME, "exec", __future__.annotations.compiler_flag)
-                yield Statement(node.lineno, guarded, name, node, code)
             except _UNPARSABLE as error:
-                yield Statement(node.lineno, guarded, name, error=_located(error, node.lineno))
+                yield Statement(*place, name, error=_located(error, first))
+                continue
+            if code.co_names or not isinstance(node, ast.Expr):  # A pasted value does nothing.
+                yield Statement(*place, name, node, _moved(code, first - 1))
+
+
+def _moved(code: CodeType, down: int) -> CodeType:
+    """Padding each piece with empty lines instead would take quadratic time."""
+    if not down:
+        return code
+    inner = tuple(_moved(c, down) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_firstlineno=code.co_firstlineno + down, co_consts=inner)
 
 
 def _is_main_guard(test: ast.expr) -> bool:
@@ -160,13 +216,3 @@ def _is_main_guard(test: ast.expr) -> bool:
         and isinstance(test.ops[0], ast.Eq)
         and any(getattr(side, "id", "") == "__name__" for side in (test.left, *test.comparators))
     )
-
-
-def _with_stray_returns(statements: list[Statement]) -> Iterator[Statement]:
-    """A `return` that slid to the margin is an error of the function above it."""
-    for statement, following in zip(statements, [*statements[1:], None], strict=False):
-        error = following.error if following and not following.name else None
-        if statement.name and statement.node and error and "'return' outside" in error[1]:
-            yield Statement(statement.line, statement.guarded, statement.name, error=error)
-        else:
-            yield statement

@@ -1,0 +1,86 @@
+"""Lost points that may be owed to how the file was read or run, and not to the program."""
+
+import re
+from collections.abc import Iterator
+
+from grader.grading.attempts import Attempt
+from grader.grading.exercise import About
+from grader.results import Program, Verdict
+from grader.sandbox.instance import Trap
+from grader.sandbox.replies import Outline
+
+_NO_MODULE = {"ImportError", "ModuleNotFoundError"}
+_NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
+_NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
+_PASTED = re.compile(r"invalid (non-printable )?character")
+_MISREAD = re.compile("[ÂÃ][\x80-\xbf]")  # UTF-8, read as a one-byte encoding.
+_DEF = re.compile(r"\bdef\s+(\w+)\s*\(")
+
+
+def doubts(attempt: Attempt, program: Program) -> Iterator[str]:
+    """For a task that lost points."""
+    student = attempt.student
+    session, name = student.caller.session, student.task.name
+    yield from _other_versions(attempt, session.outline, program)
+
+    crashes = [reply.crash for reply in student.seen.values() if reply.crash]
+    kinds = {crash.kind for crash in crashes}
+    if "NameError" in kinds:  # The name may be one that top-level code failed to give a value.
+        crashes += session.set_up.failures.values()
+        if session.source.endless:
+            yield f"{name} may need top-level code that did not come to an end."
+    if any(crash.kind in _NO_MODULE for crash in crashes):
+        yield f"{name} may need a module that the sandbox does not have."
+    if any(crash.kind in _NO_FILES for crash in crashes):
+        yield f"{name} reads or writes a file, and the sandbox has none."
+    elif any(_NO_SYSTEM.search(crash.message) for crash in crashes):
+        yield f"{name} uses a part of the system that the sandbox does not have."
+    errors = [crash.message for crash in crashes if crash.kind == "SyntaxError"]
+    errors += [student.function.error[1]] if student.function and student.function.error else []
+    if any(map(_PASTED.match, errors)):
+        yield f"{name} has a character that Python refuses, perhaps from pasting."
+    if any(_MISREAD.search(reply.output) for reply in student.seen.values()):
+        yield f"{name} prints garbled characters: the file may mix two encodings."
+    if any(reply.trap is Trap.OTHER for reply in student.seen.values()):
+        yield f"{name} made the sandbox stop in an unusual way."
+    if attempt.cut_short:
+        yield f"{name} may depend on top-level code that takes too much work to run."
+
+    answers = [check.name for check in attempt.checks if check.about is About.ANSWERS]
+    verdicts = {attempt.failures[c].verdict for c in answers if c in attempt.failures}
+    budget = student.caller.budget
+    only_slow = verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET}
+    if only_slow and 0 < budget.most_finished < min(budget.runaways, default=0):
+        yield f"{name} is right as far as it gets, but runs out of budget on larger calls."
+
+
+def _other_versions(attempt: Attempt, outline: Outline, program: Program) -> Iterator[str]:
+    """A `def` of something that the task uses, in any place where it was not what ran."""
+    task, function = attempt.student.task, attempt.student.function
+    stood_in = {outline.names[name] for name in attempt.substitutes}
+    uses = {task.name, *task.aliases, *(function.uses if function else ())} - stood_in
+    lines = [line for cell in program.cells for line in cell.text.split("\n")]
+    ran = set(attempt.student.caller.session.reading.steps)
+    steps = [step for at, step in enumerate(outline.steps) if at in ran]
+    newest = {step.defines: step for step in steps if step.defines in uses}
+    counted = {tuple(lines[step.line - 1 : step.last]) for step in newest.values()}
+    spans = [
+        (step.line, step.last)
+        for at, step in enumerate(outline.steps)
+        if (at in ran and not step.defines and function)
+        or tuple(lines[step.line - 1 : step.last]) in counted
+    ]
+    harmless = {line for first, last in [*spans, *outline.stubs] for line in range(first, last + 1)}
+    for at, text in enumerate(lines, 1):
+        if at not in harmless and (found := uses.intersection(_DEF.findall(text))):
+            place = program.line(at)
+            cell = f"cell {place.cell}, " if place and place.cell else ""
+            yield (
+                f"{min(found)} is also written in {cell}line {place and place.number}, "
+                "and that version was not graded."
+            )
+            return
+    for text_cell in program.text_cells:
+        if found := uses.intersection(_DEF.findall(text_cell.text)):
+            yield f"{min(found)} is written in cell {text_cell.number}, which is a text cell."
+            return

@@ -1,0 +1,229 @@
+"""Right work that the shape of its file must not spoil, and the doubts that are put to a person."""
+
+import contextlib
+import io
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import grader
+from grader.grading import submission
+from grader.i18n import ENGLISH
+from grader.reports.plain_text import feedback_text
+from grader.sandbox import allowance
+from tests.kit import ONLY_DRAWING, REFERENCE, changed, graded, losses, notebook, program, write
+from tests.labelled import LABELLED
+
+COUNTING = changed("cont = 0\n", "")
+WITH_CONSTANT = changed('fila[c] = "*"', "fila[c] = REINA")
+WRONG_DRAWING = ONLY_DRAWING.replace('"." * c + ', "")
+BY_CLASS = """
+class Marcador:
+    @classmethod
+    def a_cero(cls):
+        cls.van = 0
+Marcador.a_cero()
+""" + COUNTING.replace("    global cont\n", "").replace("cont ", "Marcador.van ").replace(
+    "cont,", "Marcador.van,"
+)
+
+
+def before(function, text):
+    return changed(f"def {function}(", f"{text}\n\n\ndef {function}(")
+
+
+SHAPES = {
+    "set up by a class method": BY_CLASS,
+    "set up by a call, and then spoilt": BY_CLASS + "Marcador.van = 40\nlist = 3\n",
+    "set up by a helper of the task's": "def cero():\n    global cont\n    cont = 0\ncero()\n"
+    + COUNTING.replace("    if len(ocup) < n:", "    ocup or cero()\n    if len(ocup) < n:"),
+    "set up above a menu": COUNTING
+    + "def menu():\n    global cont\n    cont = 0\n    while input() != 'q':\n        resolver([])\nmenu()",
+    "a default that is typed in": "N = int(input())\n" + REFERENCE.replace("int = 8", "int = N"),
+    "a try-out between functions": before("pintaTablero", "resolver([], 4)\ncont = 17"),
+    "a constant changed afterwards": f"REINA = '*'\n{WITH_CONSTANT}REINA = 'R'\n",
+    "a constant changed beforehand": f"REINA = 'R'\nREINA = '*'\n{WITH_CONSTANT}",
+    "a list that a try-out empties": f"LADOS = []\nLADOS.append('*')\n{WITH_CONSTANT}LADOS.pop()\n".replace("= REINA", "= LADOS[0]"),
+    "a later def list": REFERENCE + "def list(x):\n    print(x)\n",
+    "an own def abs": changed("abs(columna - c)", "abs(columna, c)") + "def abs(a, b):\n    return max(a - b, b - a)\n",
+    "a function that exec makes": program(f"exec({ONLY_DRAWING!r})", ["pintaTablero"]),
+    "a stray brace": changed("    return False\n", "    return False\n}\n"),
+    "a try-out indented by two": before("resolverPila", "  print(hayConflicto([(1, 1)]))"),
+    "a comment as in Java": changed("    return False\n", "    return False\n// pila: return\n"),
+    "hard spaces": REFERENCE.replace("    ", "\xa0" * 4),
+    "all indented": "# Ana Ejemplo\n" + textwrap.indent(REFERENCE, "  "),
+    "under %%python3": f"%%python3\n{REFERENCE}",
+    "a string and a list in column 0, beside a slip": f'T = """\nuno\ndef x\n"""\nL = [\n"*",\n(1),\n]\nhola mundo\n{WITH_CONSTANT}'.replace("= REINA", "= L[len(T) - 11]"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_shape_of_the_file_costs_nothing(shape):
+    result = graded(SHAPES[shape])
+    assert (losses(result), result.report.attention) == ({}, ())
+
+
+PIECES = [
+    "REINA = '*'", "REINA = 'Q'", "REINA = chr(34 + int(input()))", "REINA += ''", "del REINA",
+    "for REINA in 'Q*':\n    pass", "def elige():\n    global REINA\n    REINA = '*'", "elige()",
+    "if __name__ == '__main__':\n    REINA = '*'", "pintaTablero([0])", "globals()['REINA'] = '*'",
+    "try:\n    pintaTablero([0])\nexcept NameError:\n    REINA = '*'", "len = lambda _: 1", "del len",
+    "viejo = pintaTablero\npintaTablero = lambda r: viejo(r[::-1])", "REINA, otra = '*Q'",
+]  # fmt: skip
+DRAWS = ONLY_DRAWING.replace('"*"', "REINA")
+
+
+def right_under_plain_python(text):
+    """The pieces are the test's own, so they may run here."""
+    namespace = {"__name__": "__main__", "input": lambda: "8"}
+    with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(text, namespace)
+        start = printed.tell()
+        namespace["pintaTablero"]([1, 3, 0, 2])
+        return printed.getvalue()[start:].split() == [".*..", "...*", "*...", "..*."]
+
+
+FILES = st.lists(st.sampled_from(PIECES), min_size=2, max_size=7).flatmap(
+    lambda pieces: st.permutations([*pieces, DRAWS]).map("\n".join)
+)
+
+
+@settings(max_examples=60)
+@given(FILES.filter(right_under_plain_python))
+def test_a_file_never_scores_below_what_it_earns_when_python_runs_it(text):
+    assert graded(text).report.tasks["pintaTablero"].score == 10
+
+
+def test_a_wrong_function_is_not_mended_by_reading():
+    shadowed = "def abs(x):\n    return x\n" + REFERENCE
+    assert list(losses(graded(shadowed))) == ["hayConflicto"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def pintaTablero(reinas: list[int]) -> None:", "pintaTablero(reinas):"),
+        ("def pintaTablero(reinas: list[int]) -> None:", "void pintaTablero(int[] reinas) {"),
+        ('        print("".join(fila))', '  print("".join(fila))'),
+    ],
+)
+def test_a_slip_at_the_edge_of_a_function_is_its_syntax_error(old, new):
+    result = graded(changed(old, new))
+    assert losses(result) == {"pintaTablero": 10}
+    assert result.report.tasks["pintaTablero"].mistake == "syntax-error"
+
+
+def test_another_tasks_helper_is_not_taken_for_a_misspelt_task():
+    text = program("def resolver_fila(*a):\n    resolver(*a)\n", ["resolverPila"])
+    result = graded(text.replace("   resolver(ocup + [c]", "   resolver_fila(ocup + [c]"))
+    assert losses(result) == {"resolverPila": 20}
+    assert result.report.tasks["resolverPila"].mistake == "not-written"
+
+
+def test_a_line_is_left_out_at_no_cost_only_when_nothing_was_lost():
+    free, dear = (
+        feedback_text(graded(f"REINA = *\n{t}"), ENGLISH) for t in (REFERENCE, WITH_CONSTANT)
+    )
+    assert "at no cost" in free and "line 1: REINA = *" in free
+    assert "at no cost" not in dear and "line 1: REINA = *" in dear
+
+
+UNDRAWN = program("", ["pintaTablero"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        ([UNDRAWN, textwrap.indent(ONLY_DRAWING, "# ")], "also written in cell 2, line 1"),
+        ([UNDRAWN, f"'''\n{ONLY_DRAWING}'''"], "also written in cell 2, line 2"),
+        ([UNDRAWN, f"%%script false\n{ONLY_DRAWING}"], "also written in cell 2, line 2"),
+        ([ONLY_DRAWING, UNDRAWN, WRONG_DRAWING], "also written in cell 1, line 1"),
+        ([changed('["."]', "[“.”]")], "a character that Python refuses"),
+        ([changed("    for c in reinas:", "    open('x', 'w')\n    for c in reinas:")], "a file"),
+    ],
+)
+def test_a_point_that_may_be_owed_to_the_reading_is_put_before_a_person(cells, note):
+    result = graded(*cells)
+    assert list(losses(result)) == ["pintaTablero"]
+    assert len(result.report.attention) == 1 and note in result.report.attention[0]
+
+
+def test_work_outside_the_code_is_put_before_a_person(tmp_path):
+    in_text = (
+        notebook(UNDRAWN, ONLY_DRAWING)
+        .replace('"code"', '"markdown"')
+        .replace('"markdown"', '"code"', 1)
+    )
+    dotted = changed('["."]', '["·"]').encode()
+    write(
+        tmp_path,
+        {"ana.ipynb": in_text, "beto/reinas.py": ONLY_DRAWING, "beto/todo.pdf": "%PDF-1.4"},
+    )
+    write(tmp_path, {"carla/reinas.py": REFERENCE, "carla/todo.pdf": "%PDF-1.4"})
+    write(
+        tmp_path,
+        {"davi.py": b"# ping\x81ino\n" + REFERENCE.encode(), "eva.py": b"# a\xf1o\n" + dotted},
+    )
+    ana, beto, carla, davi, eva = grader.grade(tmp_path).students
+    assert ana.attention == ("pintaTablero is written in cell 2, which is a text cell.",)
+    assert "todo.pdf was not graded" in beto.attention[0]
+    assert [(s.score, s.attention) for s in (carla, davi)] == [(100, ())] * 2
+    assert "two encodings" in eva.attention[0]
+
+
+def test_a_copy_or_a_stub_beside_a_wrong_function_raises_no_doubt():
+    stub = "def pintaTablero(reinas):\n    pass"
+    assert graded(stub, UNDRAWN, WRONG_DRAWING, WRONG_DRAWING).report.attention == ()
+
+
+@pytest.fixture
+def fuel_of(monkeypatch):
+    """Grade a file, and give the work that it took, which is the same on any machine."""
+    opened = []
+    monkeypatch.setattr(
+        submission, "Allowance", lambda: opened.append(allowance.Allowance()) or opened[-1]
+    )
+    return lambda text: (graded(text), opened[-1].used)
+
+
+HEAVY = "REINA = '*' * (sum(i % 7 for i in range(900_000)) > 0)\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAVY + WITH_CONSTANT,
+        "T = {}\nfor i in range(40_000):\n    T[i] = ['*']\n"
+        + WITH_CONSTANT.replace("REINA", "T[9][0]"),
+        "".join(f"v{i} = {i}\n" for i in range(6000)) + REFERENCE,
+        REFERENCE + "Solucion 1 04752613\n*.......\n....*...\n" * 3000,
+        REFERENCE + "[0, 4, 7, 5]\nSolucion 1: (0, 4)\n" * 4500,
+    ],
+    ids=["heavy set-up", "a large table", "6,000 assignments", "pasted boards", "pasted lists"],
+)
+def test_a_heavy_file_takes_under_15_times_the_work_of_a_plain_one(text, fuel_of):
+    result, used = fuel_of(text)
+    assert losses(result) == {} and used < 15 * fuel_of(REFERENCE)[1]
+
+
+def test_heavy_set_up_that_cannot_be_put_back_is_refused_with_that_reason(fuel_of):
+    result, used = fuel_of(
+        f"turno = iter(range(9))\n{HEAVY}{WITH_CONSTANT}".replace("= REINA", "= turno and REINA")
+    )
+    assert result.report.status == "unreadable" and "outside its functions" in result.report.reason
+    assert used < 15 * fuel_of(REFERENCE)[1]
+
+
+def test_a_module_that_is_put_back_forgets_what_a_call_changed():
+    text = WITH_CONSTANT.replace("cont = 0", "cont = [0]").replace("cont +=", "cont[0] +=")
+    text = text.replace("cont, ", "cont[0] * len(REINA), ")
+    assert losses(graded(HEAVY + text)) == {}
+
+
+def test_past_the_bound_on_all_its_work_a_file_gets_no_score(fuel_of, monkeypatch):
+    monkeypatch.setattr(allowance, "STUDENT_FUEL", 100_000_000)
+    result, used = fuel_of(LABELLED["menu-com-input"]["text"])
+    assert (result.report.score, used) == (None, 100_000_000)
+    assert "more work than one student is allowed" in result.report.reason
