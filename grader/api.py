@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.exercise import material
 from grader.exercise.queens import EXERCISE
 from grader.feedback import Graded
 from grader.grading import pool
@@ -19,7 +20,8 @@ from grader.intake.classes import HandIn, one_student, open_class
 from grader.results import Results, Submission
 from grader.sandbox.cache import interpreter
 
-WANTED = Wanted(EXERCISE.stem, list(EXERCISE.tasks))
+_TOOLS = (*material.scripts(list(EXERCISE.tasks)), "support", "pytest.ini")
+WANTED = Wanted(EXERCISE.stem, list(EXERCISE.tasks), _TOOLS)
 
 
 def grade(

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from grader.i18n import _
 from grader.intake import limits
 from grader.intake.archives import Allowance, in_bytes, is_archive
-from grader.intake.files import File, Unreadable, too_many
+from grader.intake.files import File, Unreadable, stem, too_many
 from grader.intake.programs import cells_of, not_a_program
 from grader.results import Identity, Program, Refusal, Submission
 from grader.text import folded
 
 ONLINE_TEXT = "onlinetext.html"
 _PYTHON = re.compile(r"(?i)\.(py|pyw|ipynb)\b")
-_MAYBE_PYTHON = re.compile(r"(?i)^[^.]+$|\.(txt|json)$")
+_TEXT = re.compile(r"(?i)\.(txt|json)$")
 _OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z)$")
 # A project's usual other files, which are no sign that the work is elsewhere.
 _FROM_A_PROJECT = re.compile(
@@ -31,6 +31,7 @@ class Wanted(NamedTuple):
 
     stem: str
     functions: Sequence[str]
+    tools: Sequence[str] = ()  # The files and folders that the handout has beside the work.
 
     def names(self, file: str) -> bool:
         return folded(file.rpartition("/")[2]).startswith(self.stem)
@@ -42,6 +43,11 @@ class Wanted(NamedTuple):
             get_close_matches(folded(name).replace(" ", ""), wanted, 1, 0.85)
             for name in defined[:_MISSPELLINGS_TRIED]
         )
+
+
+def may_be_work(file: File) -> bool:
+    """By its name alone."""
+    return bool(_PYTHON.search(file.name)) or is_archive(file.name)
 
 
 def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Submission:
@@ -106,7 +112,7 @@ class _Reader:
                 _("This kind of archive cannot be opened. A zip, or the file itself, is needed.")
             )
         is_python, typed_online = _PYTHON.search(file.name), file.parts == (ONLINE_TEXT,)
-        if is_python or typed_online or _MAYBE_PYTHON.search(file.name):
+        if is_python or typed_online or _TEXT.search(file.name) or stem(file.name) == file.name:
             program = Program(file.path, cells_of(self._read(file), typed_online))
             if is_python or self._wanted.is_in(program):
                 return program

@@ -1,7 +1,7 @@
 """Open a class, and say who handed in which files."""
 
+import hashlib
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,14 +12,17 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.i18n import ENGLISH
-from grader.intake import limits, platforms
-from grader.intake.archives import Allowance, in_archive, is_archive
+from grader.intake import layouts, limits, platforms
 from grader.intake.choosing import Wanted, submission
-from grader.intake.files import GIT, File, Unreadable, in_folder, on_disk, stem
-from grader.intake.layouts import NOT_A_STUDENT, Layout, recognise
+from grader.intake.files import GIT, File, Unreadable, in_folder, on_disk
+from grader.intake.layouts import Layout
+from grader.intake.opening import layout_of
+from grader.intake.own_files import earlier_reports
 from grader.intake.platforms import Claim, Platform
 from grader.results import Identity, Submission
 from grader.text import decode, one_line
+
+NO_WORK = "nothing"  # The fingerprint of no files.
 
 
 @dataclass
@@ -29,10 +32,22 @@ class HandIn:
     student: Identity
     files: list[File] = field(default_factory=list)
     attention: tuple[str, ...] = ()
+    is_stray: bool = False  # A person added it to a platform's download.
 
     def read(self, wanted: Wanted) -> Submission:
         found = submission(self.student, self.files, wanted)
         return replace(found, attention=(*self.attention, *found.attention))
+
+    def fingerprint(self) -> str:
+        """Of the contents alone, since a platform renames files. Past a limit, sizes must do."""
+        marks, room = set(), limits.STUDENT_BYTES
+        for file in sorted((file for file in self.files if file.read), key=lambda file: file.size):
+            mark, room = str(file.size), room - file.size
+            with suppress(Unreadable):
+                mark = hashlib.sha256(file.data()).hexdigest() if room >= 0 else mark
+            marks.add(mark)
+        whole = hashlib.sha256(" ".join(sorted(marks)).encode()).hexdigest()
+        return whole[:12] if marks else NO_WORK
 
 
 @dataclass(frozen=True)
@@ -60,19 +75,22 @@ def open_class(path: Path, wanted: Wanted, skip: Iterable[Path] = ()) -> Iterato
     """The files can be read for as long as the block lasts. `skip` is ours, not a student's."""
     with ExitStack() as open_:
         with _reading(path):
-            if (path / f"test_{wanted.stem}.py").is_file() and (path / "support").is_dir():
-                raise InputError(f"{path} is one student's folder. Use `queens check` for it.")
-            earlier_reports = [record.parents[1] for record in path.glob("*/.queens/record.json")]
-            ours = _resolved([*skip, *filter(_is_a_class_report, earlier_reports)])
-            layout = _layout(path.resolve(), open_, ours, wanted.stem)
-        found = _sorted_out(layout, wanted.stem)
+            ours = _resolved([*skip, *earlier_reports(path)])
+            layout = layout_of(path.resolve(), open_, ours, wanted)
+        if layout.platform is platforms.plain and _is_one_project(layout.files, wanted):
+            raise InputError(f"{path} is one student's folder. Use `queens check` for it.")
+        found = _sorted_out(layout, wanted)
+        # An empty folder, or one with a PDF beside the reports, could still be somebody's.
+        found.ignored.extend(
+            sorted(p.name for p in ours if p.parent == path.resolve() and p.is_dir())
+        )
         if not found.hand_ins:
             raise InputError(f"{path} holds no submissions")
         yield found
 
 
-def _is_a_class_report(folder: Path) -> bool:
-    return (folder / "grades.csv").is_file() and not [*folder.glob("*.py"), *folder.glob("*.ipynb")]
+def _is_one_project(files: list[File], wanted: Wanted) -> bool:
+    return layouts.has_the_handout(files, wanted) and not layouts.several_have_work(files, wanted)
 
 
 def _resolved(paths: Iterable[Path]) -> frozenset[Path]:
@@ -89,32 +107,9 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"cannot read {path}. {ENGLISH(error.reason)}") from error
 
 
-def _listed(path: Path, open_: ExitStack, skip: frozenset[Path]) -> tuple[list[File], str]:
-    if path.is_dir():
-        return in_folder(path, skip), path.name
-    if is_archive(path.name):
-        allowance = Allowance(limits.CLASS_FILES, limits.CLASS_TAR_BYTES)
-        return in_archive(open_.enter_context(path.open("rb")), open_, allowance), stem(path.name)
-    path.stat()
-    if not re.search(r"(?i)\.(py|ipynb)$", path.name):
-        raise InputError(f"{path} is not a folder, a zip or tar archive, a script or a notebook")
-    return [on_disk(path)], ""
-
-
-def _layout(path: Path, open_: ExitStack, skip: frozenset[Path], assignment: str) -> Layout:
-    files, root = _listed(path, open_, skip)
-    if len(files) == 1 and is_archive(files[0].name) and files[0].size and path.is_dir():
-        # A folder with one archive: a download that was not unpacked, or a class of one.
-        archive = next(p for p in path.iterdir() if on_disk(p).parts == files[0].parts)
-        with suppress(Unreadable):
-            inside = recognise(*_listed(archive, open_, skip), assignment)
-            if inside.platform not in (platforms.plain, platforms.nbgrader):
-                return inside
-    return recognise(files, root, assignment)
-
-
-def _sorted_out(layout: Layout, assignment: str) -> Class:
-    platform = layout.platform
+def _sorted_out(layout: Layout, wanted: Wanted) -> Class:
+    platform, assignment = layout.platform, wanted.stem
+    names = layouts.students_names(layout.files, wanted)
     claims: dict[tuple[str, str], list[tuple[Claim, File]]] = {}
     strays, ignored = set(), set()
     claimed = [(platform(file, assignment), file) for file in layout.files]
@@ -123,7 +118,7 @@ def _sorted_out(layout: Layout, assignment: str) -> Class:
     for claim, file in claimed:
         top = file.parts[0]
         only_other_work = platform is platforms.nbgrader and top not in tops and top not in loose
-        if NOT_A_STUDENT.fullmatch(top) or only_other_work:
+        if top not in names or only_other_work:
             ignored.add(top)
             continue
         if claim is None and top in tops:
@@ -135,7 +130,12 @@ def _sorted_out(layout: Layout, assignment: str) -> Class:
 
     hand_ins = [_hand_in(claims[student]) for student in sorted(claims)]
     for hand_in in hand_ins:
-        if hand_in.student.id in strays:
+        hand_in.is_stray = hand_in.student.id in strays
+        if hand_in.student.id.lower() == assignment and len(hand_ins) > 1:
+            hand_in.attention += (
+                "It has the handout's name. Remove it, or rename it after its author.",
+            )
+        elif hand_in.is_stray:
             hand_in.attention += (f"Its name does not follow the pattern of {layout.title}.",)
     if platform is platforms.blackboard:
         titled = [who for who, name in claims if not name]

@@ -22,7 +22,13 @@ ENVIRONMENT_MARK = "pyvenv.cfg"
 # Only these are left out of a virtual environment, since the work may lie beside them.
 ENVIRONMENT = {ENVIRONMENT_MARK, "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 _CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
-_EXTENSION = re.compile(r"(?i)(?<=.)(\.(py|ipynb|tar))?\.(ipynb|pages|7z|[a-z][a-z0-9]{0,3})$")
+# Only these are cut off a name, since what follows a dot may as well be a surname: ana.soto.
+_EXTENSIONS = (
+    "py pyw pyc pyi ipynb txt text json md rst tex htm html xml csv log bak url lnk "
+    "pdf doc docx odt rtf pages ppt pptx odp xls xlsx ods png jpg jpeg gif bmp heic svg webp "
+    "mp4 mov zip tar tgz gz bz2 xz rar 7z c cpp cs java jar js sh exe ini cfg toml yml yaml"
+).split()
+_EXTENSION = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar))?\.({'|'.join(_EXTENSIONS)})$")
 _DEEPEST_FOLDER = 40
 
 
@@ -38,6 +44,7 @@ class File:
     parts: Parts
     size: int
     read: Callable[[], bytes] | None
+    location: Path | None = None  # On the disk, where a large archive can be read in pieces.
 
     @property
     def name(self) -> str:
@@ -48,7 +55,7 @@ class File:
         return one_line("/".join(self.parts), 200).replace("`", "'")
 
     def at(self, parts: Parts) -> "File":
-        return File(parts, self.size, self.read)
+        return File(parts, self.size, self.read, self.location)
 
     def data(self) -> bytes:
         if self.size > limits.FILE_BYTES or self.read is None:
@@ -105,7 +112,7 @@ def on_disk(path: Path, above: Parts = ()) -> File:
         if stat.S_ISLNK(status.st_mode):
             return File(parts, 0, refuse_link)
         if stat.S_ISREG(status.st_mode):
-            return File(parts, status.st_size, path.read_bytes)
+            return File(parts, status.st_size, path.read_bytes, path)
     return File(parts, 0, partial(_raise, damaged()))
 
 

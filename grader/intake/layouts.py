@@ -1,15 +1,19 @@
 """Recognise a class's layout. It is decided for the whole, since one name may fit by chance."""
 
 import re
+from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from grader.intake import platforms
-from grader.intake.archives import is_archive
+from grader.intake.choosing import Wanted, may_be_work, submission
 from grader.intake.files import GIT, File, stem
 from grader.intake.platforms import PLATFORMS, Platform
+from grader.results import Identity
+from grader.text import folded
 
-NOT_A_STUDENT = re.compile(r"(?i)readme(\.\w+)?|report\.txt|course\.toml|\.git")
-_PROGRAM = re.compile(r"(?i)\.(py|ipynb)\b")
+_NOT_A_STUDENT = re.compile(r"(?i)readme(\.\w+)?|(report|errors)\.txt|course\.toml|\.git")
+_DRAFT_WORDS = {"v", "copy", "copia", "of", "de", "final", "old", "new", "backup", "draft"}
 _DEEPEST_WRAPPER = 5
 
 
@@ -20,18 +24,19 @@ class Layout(NamedTuple):
     root: str  # The name of the innermost of those.
 
 
-def recognise(files: list[File], root: str, assignment: str) -> Layout:
+def recognise(files: list[File], root: str, wanted: Wanted) -> Layout:
     """A lone folder is a wrapper if a class is found inside it, and else it is one student's."""
     whole = _plain(files, root)
     for _ in range(_DEEPEST_WRAPPER):
-        fits = {title: _fit(fn, files, root, assignment) for title, fn in PLATFORMS.items()}
+        tops = students_names(files, wanted)
+        fits = {title: _fit(fn, files, tops, root, wanted.stem) for title, fn in PLATFORMS.items()}
         if fits[best := max(fits, key=fits.__getitem__)]:
             return Layout(best, PLATFORMS[best], files, root)
-        tops = _tops(files)
         if {"nbgrader_config.py", "submitted"} <= tops:
             tops = {"submitted"}
         if len(tops) != 1:
-            return _plain(files, root) if _is_a_class(files, assignment) else whole
+            is_inside = files is not whole.files and _is_a_class(files, wanted)
+            return _plain(files, root) if is_inside else whole
         root = tops.pop()
         files = [
             file.at(file.parts[1:]) for file in files if file.parts[0] == root and file.parts[1:]
@@ -46,22 +51,43 @@ def _plain(files: list[File], root: str) -> Layout:
     )
 
 
-def _tops(files: list[File]) -> set[str]:
-    return {top for top in {file.parts[0] for file in files} if not NOT_A_STUDENT.fullmatch(top)}
+def students_names(files: list[File], wanted: Wanted) -> set[str]:
+    """The names at the top, less those that a platform or the handout put there."""
+    tops = {top for top in {file.parts[0] for file in files} if not _NOT_A_STUDENT.fullmatch(top)}
+    return tops.difference(wanted.tools) if has_the_handout(files, wanted) else tops
 
 
-def _is_a_class(files: list[File], assignment: str) -> bool:
-    """Several have programs, and nothing at the top is what one student's project would have."""
+def has_the_handout(files: list[File], wanted: Wanted) -> bool:
+    return {f"test_{wanted.stem}.py", "support"} <= {file.parts[0] for file in files}
+
+
+def several_have_work(files: list[File], wanted: Wanted) -> bool:
+    """By what the files define. The handout's name, or a draft's, is no sign of a student."""
+    tops, by_student = students_names(files, wanted), defaultdict(list)
+    for file in files:
+        student = platforms.plain(file, wanted.stem).id
+        if file.parts[0] in tops and not _is_a_draft(student, wanted.stem):
+            by_student[student].append(file)
+    read = (submission(Identity(id_, id_), own, wanted) for id_, own in by_student.items())
+    with_work = (found for found in read if any(map(wanted.is_in, found.programs)))
+    return len(list(islice(with_work, 2))) == 2
+
+
+def _is_a_draft(name: str, assignment: str) -> bool:
+    words = set(re.findall(r"[^\W\d]+", folded(name)))
+    return bool(words) and words - {assignment} <= _DRAFT_WORDS  # A bare number is an id.
+
+
+def _is_a_class(files: list[File], wanted: Wanted) -> bool:
+    """Names are enough, unless something at the top is what one student's project would have."""
     at_top = {stem(file.name).lower() for file in files if len(file.parts) == 1 and file.read}
-    if assignment in at_top or any(file.parts == (GIT,) for file in files):
-        return False
-    with_work = [file for file in files if _PROGRAM.search(file.name) or is_archive(file.name)]
-    return len({platforms.plain(file, assignment).id for file in with_work}) > 1
+    is_a_project = wanted.stem in at_top or any(file.parts == (GIT,) for file in files)
+    named = {platforms.plain(file, wanted.stem).id for file in files if may_be_work(file)}
+    return (len(named) > 1 and not is_a_project) or several_have_work(files, wanted)
 
 
-def _fit(platform: Platform, files: list[File], root: str, assignment: str) -> int:
+def _fit(platform: Platform, files: list[File], tops: set[str], root: str, assignment: str) -> int:
     """How many of the names at the top are the platform's, or 0 if the class cannot be."""
-    tops = _tops(files)
     claimed = {file.parts[0] for file in files if platform(file, assignment)}
     if platform is platforms.canvas:
         plausible = 2 * len(claimed) >= len(tops) and platforms.numbered_like_canvas(claimed)

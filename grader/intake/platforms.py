@@ -31,7 +31,8 @@ _BLACKBOARD = re.compile(
 _CANVAS_END = r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<kind>text|link)\.html)"
 _CANVAS = (
     re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)" + _CANVAS_END),
-    re.compile(r"(?P<name>[\w-]*?)(?P<late>_(?i:late))?_(?P<id>\d+)" + _CANVAS_END),
+    # Canvas keeps the marks that go with a letter, which Python's \w does not take.
+    re.compile(r"(?P<name>[\w\x80-\U0010ffff-]*?)(?P<late>_(?i:late))?_(?P<id>\d+)" + _CANVAS_END),
 )
 
 
