@@ -1,14 +1,15 @@
 """Read who is in the class, and where the grades go: Moodle's sheet, Canvas's, or a plain list."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from grader.errors import InputError
 from grader.intake.sheet import Sheet, readings
+from grader.intake.table import Table
 from grader.text import folded, one_line
 
 # Headers are compared without case, accents or punctuation.
@@ -23,6 +24,10 @@ _SUBMITTED_AT = r"(last modified|ultima \w+) (submission|entrega|envio|submissao
 _STATUS = ("status", "estado")
 _LATE = re.compile(r"\b(late|despues|atrasad[oa])\b")
 _DRAFT = re.compile(r"draft|borrador|rascunho|trabalho em curso")
+_SUBMITTED = re.compile(r"submitted|enviad|entregad|submetid")
+_SCALE = ("scale", "escala")
+_CHANGEABLE = re.compile(r"can be changed|puede (ser )?(cambi|modific)|pode ser (alter|modific)")
+_YES = ("", "yes", "si", "sim")
 _GROUP = ("group", "grupo")
 _NAME = ("full name", "nombre completo", "nome completo", "name", "nombre", "nome")
 _PLAIN_NAME = (
@@ -39,6 +44,11 @@ _PLAIN_ID = (
 _KNOWN = {*_PLAIN_ID, *_PLAIN_NAME, *_GIVEN_NAME, *_SURNAME, *_GRADE, *_GROUP}
 _SURNAME_FIRST = re.compile(r"[^\W\d_a-z][^\d,]*, [^\d,]+")
 _TITLE_ROWS = 20
+_CODE = re.compile(r"\d[\d ]*\w?|[a-z]{1,4} ?\d{3}[\w ]*")  # 1234, 2026-27, MAT-101.
+_OTHER_LANGUAGE = (
+    "it is a Moodle worksheet in a language that the kit does not read. Set your Moodle to "
+    "English, Spanish or Portuguese, download it again, and upload it in that language too."
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,8 @@ class Row:
     submitted_at: str = ""
     late: bool = False
     is_draft: bool = False
+    is_submitted: bool = False
+    is_locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,11 @@ class Roster:
     grade: int
     comment: int | None
     decimal_mark: str
+    last_of_student: int = 0  # In Canvas's sheet, the last column that says who the student is.
+
+    def cell(self, row: Row, column: int | None) -> str:
+        cells = self.sheet.rows[row.index]
+        return cells[column].strip() if column is not None and column < len(cells) else ""
 
 
 def read_roster(path: Path, column: str | None = None) -> Roster:
@@ -70,10 +87,10 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
     tables = []
     for sheet in sheets:
         filled = [index for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
-        tables += [_Table(sheet, header) for header in filled[:_TITLE_ROWS]]
-    tables.sort(key=_Table.likelihood, reverse=True)
+        tables += [Table(sheet, i) for i in filled[:_TITLE_ROWS] if not _is_a_caption(sheet, i)]
+    tables.sort(key=_likelihood, reverse=True)
     try:
-        for reader in (_moodle, _canvas, _plain):
+        for reader in (_moodle, _canvas, _foreign_moodle, _plain):
             for table in tables:
                 if roster := reader(table, column):
                     return _validated(roster)
@@ -82,64 +99,37 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
         raise InputError(f"{path}: {one_line(str(error), 1500)}") from error
 
 
-class _Table:
-    def __init__(self, sheet: Sheet, header: int) -> None:
-        self.sheet = sheet
-        self.header = header
-        self.titles = sheet.rows[header]
-        self.keys = [folded(title) for title in self.titles]
-
-    def likelihood(self) -> tuple[int, bool]:
-        """A header has known titles, and with the right separator no row is wider than it."""
-        widest = max(map(len, self.sheet.rows[self.header :]))
-        return len(_KNOWN.intersection(self.keys)), widest == len(self.titles)
-
-    def find(self, names: Iterable[str]) -> int | None:
-        return next((self.keys.index(name) for name in names if name in self.keys), None)
-
-    def cell(self, index: int, column: int | None) -> str:
-        row = self.sheet.rows[index]
-        return row[column].strip() if column is not None and column < len(row) else ""
-
-    def body(self) -> list[int]:
-        below = range(self.header + 1, len(self.sheet.rows))
-        rows = self.sheet.rows
-        return [i for i in below if any(map(str.strip, rows[i])) and rows[i] != self.titles]
-
-    def grade_column(self, asked: str | None, candidates: list[int]) -> int:
-        if asked is not None:
-            key, whole = folded(asked), range(len(self.keys))
-            candidates = [i for i in whole if self.keys[i] == key] or [
-                i for i in candidates if f" {key} " in f" {self.keys[i]} "
-            ] or candidates * (len(candidates) > 1)  # fmt: skip
-        if len(candidates) == 1:
-            return candidates[0]
-        listed = ", ".join(f'"{self.titles[i]}"' for i in candidates or range(len(self.titles)))
-        raise ValueError(f"which column takes the grade? Pick one with --column: {listed}")
-
-    def number(self, index: int, column: int, what: str) -> float:
-        text = self.cell(index, column)
-        found = re.fullmatch(r"(?:\d{1,3}(?:[., \xa0]\d{3})+(?=[.,]\d\d$)|\d+)(?:[.,]\d+)?", text)
-        whole, _mark, part = text.replace(",", ".").rpartition(".")
-        if found and len(part) == 3 and whole and float(whole) < 10:
-            raise ValueError(f'row {index + 1}: the {what} "{text}" is ambiguous; write 2 decimals')
-        value = float(re.sub(r"\D", "", whole) + "." + part if whole else part) if found else 0
-        if not 0 < value < 1e9:
-            raise ValueError(f'row {index + 1}: the {what} is "{text}", not a number above 0')
-        return value
+def _likelihood(table: Table) -> tuple[int, bool]:
+    """A header has known titles, and with the right separator no row is wider than it."""
+    widest = max(map(len, table.sheet.rows[table.header :]))
+    return len(_KNOWN.intersection(table.keys)), widest == len(table.titles)
 
 
-def _moodle(table: _Table, column: str | None) -> Roster | None:
+def _is_a_caption(sheet: Sheet, index: int) -> bool:
+    """Labels and their values, such as `Código;1234`, which stand above the header."""
+    keys = [key for key in map(folded, sheet.rows[index]) if key]
+    labels, values = keys[::2], keys[1::2]
+    if len(labels) != len(values) or _KNOWN.intersection(values) or any(map(_CODE.search, labels)):
+        return False
+    named = [value for label, value in zip(labels, values, strict=True) if label in _KNOWN]
+    below = [folded(row[0]) for row in sheet.rows[index + 1 : index + 5] if row]
+    above_a_header = len(named) == 1 and _KNOWN.intersection(below) - {keys[0]}
+    return bool(named) and (all(map(_CODE.fullmatch, named)) or bool(above_a_header))
+
+
+def _moodle(table: Table, column: str | None) -> Roster | None:
     identifier, maximum = table.find(_MOODLE_ID), table.find(_MAXIMUM)
     dated = any(re.fullmatch(_GRADED_AT, key) for key in table.keys)
     if identifier is None or (maximum is None and not dated):
         return None
+    if maximum is None and table.find(_SCALE) is None:
+        raise ValueError(_OTHER_LANGUAGE)
     if maximum is None:
         raise ValueError("it has no maximum grade. The assignment must be graded in points.")
     named = [index for index, key in enumerate(table.keys) if key in _GRADE]
     grade = table.grade_column(column, named or [maximum - 1])
     name, group = table.find(_NAME), table.find(_GROUP)
-    status = table.find(_STATUS)
+    status, changeable = table.find(_STATUS), table.find(filter(_CHANGEABLE.search, table.keys))
     submitted = table.find(key for key in table.keys if re.fullmatch(_SUBMITTED_AT, key))
     rows = []
     for index in table.body():
@@ -154,6 +144,8 @@ def _moodle(table: _Table, column: str | None) -> Roster | None:
                 submitted_at=table.cell(index, submitted).strip("-"),
                 late=bool(_LATE.search(state)),
                 is_draft=bool(_DRAFT.match(state)),
+                is_submitted=bool(_SUBMITTED.match(state)),
+                is_locked=folded(table.cell(index, changeable)) not in _YES,
             )
             rows.append(row)
         elif table.cell(index, maximum):
@@ -165,7 +157,24 @@ def _moodle(table: _Table, column: str | None) -> Roster | None:
     return Roster("moodle", table.sheet, table.header, rows, grade, table.find(_COMMENT), mark)
 
 
-def _canvas(table: _Table, column: str | None) -> Roster | None:
+def _foreign_moodle(table: Table, _column: str | None) -> None:
+    """By its shape in any language: numbered participants, two dates, and one maximum for all."""
+    titles = [unicodedata.normalize("NFKC", title).strip() for title in table.titles]
+    dates = [title for title in titles if re.fullmatch(r"[^(]+\(\D+\)", title)]
+    if len(titles) < 7 or len(dates) < 2 or not _numbered(table):
+        return
+    columns = ({table.cell(i, at) for i in table.body()} for at in range(len(titles)))
+    if any(len(cells) == 1 and re.fullmatch(r"\d[\d.,]*", min(cells)) for cells in columns):
+        raise ValueError(_OTHER_LANGUAGE)
+
+
+def _numbered(table: Table) -> bool:
+    """Each row begins with the same word, and a number."""
+    cells = [re.fullmatch(r"(\D{2,})\d+", table.cell(index, 0)) for index in table.body()]
+    return all(cells) and len({found[1] for found in cells if found}) == 1
+
+
+def _canvas(table: Table, column: str | None) -> Roster | None:
     identifier, section = table.find(["id"]), table.find(["section"])
     if identifier is None or section is None or table.find(["student", "lastname"]) is None:
         return None
@@ -190,10 +199,10 @@ def _canvas(table: _Table, column: str | None) -> Roster | None:
         if table.cell(i, identifier)
     ]
     mark = "," if re.search(r",\d+$", table.cell(points[0], grade)) else "."
-    return Roster("canvas", table.sheet, table.header, rows, grade, None, mark)
+    return Roster("canvas", table.sheet, table.header, rows, grade, None, mark, section)
 
 
-def _plain(table: _Table, column: str | None) -> Roster | None:
+def _plain(table: Table, column: str | None) -> Roster | None:
     identifiers = [table.keys.index(key) for key in _PLAIN_ID if key in table.keys]
     name, surname = table.find((*_GIVEN_NAME, *_PLAIN_NAME)), table.find(_SURNAME)
     if not identifiers and name is None:
@@ -215,7 +224,7 @@ def _plain(table: _Table, column: str | None) -> Roster | None:
     return Roster("plain", table.sheet, table.header, rows, grade, comment, mark)
 
 
-def _added(table: _Table, title: str) -> int:
+def _added(table: Table, title: str) -> int:
     width = max(map(len, table.sheet.rows[table.header :]))
     table.titles += [""] * (width - len(table.titles)) + [title]
     return width
@@ -229,9 +238,9 @@ def _bare_list(sheets: list[Sheet]) -> Roster:
     rows = [
         Row(index, row[0].strip(), " ".join(row[1:2]).strip(), None)
         for index, row in enumerate(sheet.rows)
-        if row and row[0].strip()
+        if row and row[0].strip() and not (index < _TITLE_ROWS and _is_a_caption(sheet, index))
     ]
-    width = max(map(len, sheet.rows), default=0)
+    width = max((len(sheet.rows[row.index]) for row in rows), default=0)
     if width > 2:
         raise ValueError("no header was found. Give it an `id` or a `name` column.")
     mark = "," if sheet.separator == ";" else "."

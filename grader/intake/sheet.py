@@ -1,6 +1,7 @@
 """A CSV file as a spreadsheet program may have saved it, to be written back in the same form."""
 
 import csv
+import hashlib
 import io
 from dataclasses import dataclass
 from itertools import islice
@@ -21,6 +22,7 @@ class Sheet:
     encoding: str
     has_mark: bool
     line_end: str
+    fingerprint: str  # Of the file as it was read.
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
@@ -44,14 +46,14 @@ def readings(path: Path) -> list[Sheet]:
         raise InputError(f"{path} is not a CSV file. In the spreadsheet program, save it as CSV.")
     line_end = "\r\n" if "\r\n" in decoded.text else "\n"
     csv.field_size_limit(limits.ROSTER_BYTES)  # Moodle puts a whole online text in one cell.
-    sheets = []
+    sheets, mark = [], hashlib.sha256(data).hexdigest()[:12]
     for separator in SEPARATORS:
         reader = csv.reader(io.StringIO(decoded.text, newline=""), delimiter=separator)
         rows = list(islice(reader, limits.ROSTER_ROWS + 1))
         if len(rows) > limits.ROSTER_ROWS:
             continue  # With the wrong separator, each line of a quoted cell is a row.
         sheets.append(
-            Sheet(path.name, rows, separator, decoded.encoding, decoded.has_mark, line_end)
+            Sheet(path.name, rows, separator, decoded.encoding, decoded.has_mark, line_end, mark)
         )
     if not sheets:
         raise InputError(f"{path} has over {limits.ROSTER_ROWS} rows")
