@@ -45,7 +45,10 @@ def queens() -> None:
 @_course
 @click.option("--roster", "roster_file", type=_PATH, metavar="FILE", help="A sheet to fill in.")
 @click.option("--column", metavar="HEADER", help="The roster's column that takes the grade.")
-@click.option("--allow-drop", is_flag=True, help="Let this run drop students from DIR's results.")
+@click.option(
+    "--allow-drop", is_flag=True, help="Let this run drop students, or the course file, from DIR."
+)
+@click.option("--overwrite", is_flag=True, help="Upload over grades and comments entered by hand.")
 def grade(**arguments: Any) -> int:
     """Grade a class: a folder, or a platform's download.
 

@@ -14,9 +14,11 @@ from grader.grading.ungraded import missing
 from grader.i18n import ENGLISH, Translator
 from grader.intake.classes import one_student, open_class
 from grader.intake.matching import Matched, match
+from grader.intake.own_files import would_hide_work
 from grader.intake.roster import read_roster
-from grader.reports import class_folder, folder, github, pages, terminal, upload
+from grader.reports import class_folder, folder, github, pages, terminal
 from grader.reports.junit import junit_xml
+from grader.reports.outbox import Outbox
 from grader.reports.plain_text import feedback_text
 from grader.reports.terminal import echo
 from grader.results import Status
@@ -42,26 +44,35 @@ def grade(
     roster_file: Path | None,
     column: str | None,
     allow_drop: bool,
+    overwrite: bool = False,
 ) -> int:
     if column and not roster_file:
         raise InputError("--column names a column of the sheet given with --roster")
+    if overwrite and not roster_file:
+        raise InputError("--overwrite is about the rows of the sheet given with --roster")
     if out.resolve() == path.resolve():
         raise InputError("--out must not be the class's own folder")
+    if would_hide_work(out, path):
+        raise InputError(
+            f"{out} is in the class, and may hold a student's work. Use another --out."
+        )
     course = policy(course_file, language)
     roster = read_roster(roster_file, column) if roster_file else None
     with ExitStack() as open_:
         ours = filter(None, [out, course_file, roster_file])
         found = open_.enter_context(open_class(path, api.WANTED, skip=ours))
-        matched = match(found, roster) if roster else Matched(found.hand_ins, [], {})
+        matched = match(found, roster) if roster else Matched(found.hand_ins, [], {}, {})
         handed_in = [hand_in.student.id for hand_in in matched.hand_ins]
-        everyone = [*handed_in, *(student.id for student in matched.missing)]
-        course.require_students(everyone)
+        everyone = [*matched.hand_ins, *matched.missing]
+        course.require_students([hand_in.student.id for hand_in in everyone])
         target = open_.enter_context(folder.opened(out))
         if not allow_drop:
             by_hand = [id_ for id_, change in course.students.items() if change.score is not None]
             groups = [hand_in.student.id for hand_in in found.hand_ins]
-            class_folder.require_no_drop(target, [*handed_in, *by_hand, *groups])
-        written = class_folder.ClassFolder(target, EXERCISE, course, everyone, roster)
+            kept = [*handed_in, *by_hand, *groups]
+            class_folder.require_no_drop(target, kept, course_file is not None, EXERCISE)
+        outbox = Outbox(roster, matched, Translator(course.language), overwrite) if roster else None
+        written = class_folder.ClassFolder(target, EXERCISE, course, everyone, outbox)
 
         echo(f"Recognised {found.layout}. Submissions found: {len(found.hand_ins)}.")
         if found.ignored:
@@ -73,11 +84,13 @@ def grade(
             for graded in grading:
                 written.add(graded)
                 advance()
-        for student in matched.missing:
-            written.add(course.apply(missing(student)))
-        reports = written.finish(matched.rows)
+        for absent in matched.missing:
+            written.add(course.apply(missing(absent.student, absent.attention)))
+        reports = written.finish()
         mark = path / SAMPLE_MARK
-        target.commit(reports, mark.read_text("utf-8", "replace").split() if mark.is_file() else ())
+        samples = mark.read_text("utf-8", "replace").split() if mark.is_file() else []
+        course_name = one_line(course_file.name) if course_file else None
+        target.commit(reports, samples, course_name, written.history)
 
     terminal.closing_table(reports)
     if target.earlier:
@@ -86,13 +99,8 @@ def grade(
         for change in changed:
             echo(f"  {change}")
     echo(f"\nOpen {out / 'index.html'}. The grades are in {out / 'grades.csv'}.")
-    if roster:
-        if rowless := [terminal.who(r) for r in reports if r.id not in matched.rows]:
-            echo(f"Not in the sheet, to be entered by hand: {one_line('; '.join(rowless), 2000)}.")
-        if excused := [row.name for row in roster.rows if upload.is_excused(roster, row)]:
-            echo(f"Excused in the sheet, and left so: {one_line('; '.join(excused), 2000)}.")
-        for number, step in enumerate(upload.steps(roster, out / "upload"), 1):
-            echo(f"{number}. {step}")
+    for line in outbox.told(out, {report.id: report for report in reports}) if outbox else ():
+        echo(line)
     github.class_summary(reports, ENGLISH(EXERCISE.title))
     return 3 if any(report.status is Status.GRADER_FAULT for report in reports) else 0
 
@@ -110,7 +118,8 @@ def check(
         raise InputError(f"--min-score must be from 0 to {course.maximum:g}")
     if out and _leads_through_a_link(out, path):
         raise InputError(f"{out} is a link in the submission. Use another --out.")
-    hand_in = one_student(path, skip=filter(None, [out, course_file]))
+    unread = None if out and would_hide_work(out, path) else out
+    hand_in = one_student(path, skip=filter(None, [unread, course_file]))
     with ExitStack() as open_:
         target = open_.enter_context(folder.opened(out)) if out else None
         if target and "grades.csv" in target.ours:

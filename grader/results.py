@@ -128,17 +128,47 @@ class Report(Struct, frozen=True, kw_only=True):
     group: str | None = None
 
 
+class Offer(Struct, frozen=True):
+    """A grade that the kit put in an upload, as a share of the maximum.
+
+    `comment` is a fingerprint of its comment, if it had one. `column` is Canvas's assignment.
+    """
+
+    share: float
+    comment: str = ""
+    column: str = ""
+
+
+class History(Struct, frozen=True):
+    """What later runs must know of one student. Work is named by a fingerprint of its files.
+
+    `manual_score` is the last one seen, and `scored_work` the work that it was entered for.
+    `sheets` has the fingerprints of those in which the row was filled in. `is_held` says that a
+    later one had something there that was not the kit's.
+    """
+
+    work: str | None = None
+    manual_score: float | None = None
+    scored_work: str | None = None
+    offers: tuple[Offer, ...] = ()
+    sheets: tuple[str, ...] = ()
+    is_held: bool = False
+
+
 class Results(Struct, frozen=True):
     """The grades of one run.
 
     `files` lists what the kit wrote in the folder, and so may replace. `samples` lists the
-    invented students, whom a later run may drop.
+    invented students, whom a later run may drop. `course` is the name of the course file, if there
+    was one. `history` is by student, and outlives a student who is dropped.
     """
 
     format: Literal[1]
     students: tuple[Report, ...]
     files: tuple[str, ...] = ()
     samples: tuple[str, ...] = ()
+    course: str | None = None
+    history: dict[str, History] = {}
 
 
 def results_schema() -> dict[str, Any]:

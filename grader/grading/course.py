@@ -24,6 +24,12 @@ _Points = Annotated[float, Meta(ge=0, le=1_000_000)]
 _Positive = Annotated[float, Meta(ge=0.0001, le=1_000_000)]
 
 
+class Entry(Adjustment, frozen=True, forbid_unknown_fields=True):
+    """One student's table in the course file."""
+
+    work: str | None = None  # The fingerprint of the files that the score is meant for.
+
+
 class Course(Struct, frozen=True, forbid_unknown_fields=True):
     language: str = "en"
     scale: _Positive | None = None  # By default, the sum of the points.
@@ -31,7 +37,7 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
     rounding: Literal["nearest", "up", "down"] = "nearest"
     feedback: Literal["full", "hints", "score"] = "full"
     points: dict[str, _Points] = {}
-    students: dict[str, Adjustment] = {}
+    students: dict[str, Entry] = {}
 
     @property
     def maximum(self) -> float:
@@ -61,7 +67,7 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
             score=score,
             max_score=self.maximum,
             automatic_score=automatic,
-            adjustment=change,
+            adjustment=change and Adjustment(change.score, change.deduction, change.comment),
             # A manual score is what a person decided after looking.
             attention=() if change and change.score is not None else report.attention,
         )
@@ -124,7 +130,7 @@ def _parsed(path: Path) -> Course:
         advice = "Text goes in straight quotes, and numbers take a decimal point: 7.5"
         raise ValueError(f"{error}. {advice}") from error
     _check_entries(table, "points", _Points)
-    _check_entries(table, "students", Adjustment)
+    _check_entries(table, "students", Entry)
     course = msgspec.convert(table, Course)
     students = {unicodedata.normalize("NFC", id_): new for id_, new in course.students.items()}
     return replace(course, students=students)

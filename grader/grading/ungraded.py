@@ -8,9 +8,9 @@ from grader.results import Identity, Refusal, Report, Status, Submission
 from grader.text import one_line
 
 
-def missing(student: Identity) -> Graded:
+def missing(student: Identity, attention: tuple[str, ...] = ()) -> Graded:
     problem = _("Nothing was handed in.")
-    return _ungraded(student, Status.MISSING, problem, ENGLISH(problem), attention=())
+    return _ungraded(student, Status.MISSING, problem, ENGLISH(problem), attention)
 
 
 def unreadable(submission: Submission, refusals: list[Refusal]) -> Graded:

@@ -16,15 +16,17 @@ from grader.intake.roster import Roster, Row
 from grader.results import Identity
 from grader.text import folded, one_line
 
-_NOT_IN_MOODLE_NAMES = re.compile(r"""[&<>"`|':\\/_\s]""")
+# Moodle writes & as &amp; and then drops the &, so a download has what is left of the entity.
+_NOT_IN_MOODLE_NAMES = re.compile(r"""(amp|lt|gt|quot|#0?39);|[&<>"`|':\\/_\s\x00-\x1f]""")
 _ANONYMOUS = {"participant", "participante"}
 
 
 @dataclass(frozen=True)
 class Matched:
     hand_ins: list[HandIn]  # A group's work appears once for each member.
-    missing: list[Identity]
+    missing: list[HandIn]  # With no files.
     rows: dict[str, Row]  # By the student's id in the results.
+    moodle_numbers: dict[str, str]  # Likewise: the number that Moodle's download gave the work.
 
 
 class _Wish(NamedTuple):
@@ -46,7 +48,7 @@ def match(found: Class, roster: Roster) -> Matched:
     on_roster = {one_line(row.id) for row in roster.rows}
     absent = [row for row in roster.rows if row.id not in wanted]
     placed = {one_line(row.id): row for row in absent}
-    hand_ins = []
+    hand_ins, numbers = [], {}
     for hand_in, wish in wishes:
         student = hand_in.student
         free = [row for row in wish.rows if wanted[row.id] == 1]
@@ -54,15 +56,28 @@ def match(found: Class, roster: Roster) -> Matched:
             # An id that the roster gives to someone else must never stand for this student.
             id_ = one_line(row.id) if wish.group or student.id in on_roster else student.id
             placed[id_] = row
+            if (
+                found.platform is platforms.moodle
+                and student.id.isdecimal()
+                and not hand_in.is_stray
+            ):
+                numbers[id_] = student.id
             hand_ins.append(_on_row(hand_in, id_, row, wish))
         if len(free) < len(wish.rows) or not wish.rows:
             why = "shares its row with another submission" if wish.rows else "has no row of its own"
             note = f"It {why} in {roster.sheet.name}, so its grade is not in the upload."
             if student.id in on_roster:
                 student = replace(student, id=f"{student.id} (no row)")
-            hand_ins.append(HandIn(student, hand_in.files, (*hand_in.attention, note)))
-    missing = [Identity(one_line(row.id), one_line(row.name or row.id)) for row in absent]
-    return Matched(hand_ins, missing, placed)
+            hand_ins.append(
+                HandIn(student, hand_in.files, (*hand_in.attention, note), hand_in.is_stray)
+            )
+    return Matched(hand_ins, [_absent(row) for row in absent], placed, numbers)
+
+
+def _absent(row: Row) -> HandIn:
+    note = "The sheet says that it was submitted, but the download has nothing. Download it again."
+    student = Identity(one_line(row.id), one_line(row.name or row.id))
+    return HandIn(student, [], (note,) * row.is_submitted)
 
 
 def _on_row(hand_in: HandIn, id_: str, row: Row, wish: _Wish) -> HandIn:
@@ -91,8 +106,9 @@ class _Finder:
             doubt = f"{student.name} is also a group's name. It was taken for one student's work."
             return alone._replace(doubts=(*alone.doubts, doubt))
         if members:
-            is_one_group = len({row.group.casefold() for row in members}) == 1
-            return _Wish(members if is_one_group else [], student.name)
+            # A list is typed by hand. In Moodle, Red and red are two groups.
+            groups = {row.group.casefold() if self._is_plain else row.group for row in members}
+            return _Wish(members if len(groups) == 1 else [], one_line(members[0].group))
         return alone
 
     def _alone(self, student: Identity) -> _Wish:

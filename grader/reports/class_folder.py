@@ -2,18 +2,22 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.feedback import Graded
 from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
-from grader.intake.roster import Roster, Row
-from grader.reports import pages, terminal, upload
+from grader.intake.classes import HandIn
+from grader.reports import first_release, manual_scores, pages, terminal
 from grader.reports.folder import RESULTS, Earlier, Folder
 from grader.reports.grades_csv import grades_csv
-from grader.results import Report, Status
+from grader.reports.outbox import Outbox
+from grader.results import History, Report, Status
 from grader.text import number
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*]|[. ]$|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)')
@@ -31,16 +35,23 @@ def page_names(ids: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def require_no_drop(folder: Folder, handed_in: Iterable[str]) -> None:
+def require_no_drop(
+    folder: Folder, handed_in: Iterable[str], has_course: bool, exercise: Exercise
+) -> None:
     present = set(handed_in)
-    if dropped := [
-        s.id for s in folder.earlier if s.id not in present and s.status != Status.MISSING
-    ]:
-        more = f" and {len(dropped) - 20} more" if len(dropped) > 20 else ""
-        raise InputError(
-            f"this run would drop {', '.join(dropped[:20])}{more} from the results in "
-            f"{folder.root}. Use another --out, or --allow-drop."
-        )
+    gone = [s.id for s in folder.earlier if s.id not in present and s.status != Status.MISSING]
+    dropped = [", ".join(gone[:20])] if gone else []
+    if len(gone) > 20:
+        dropped.append(f"{len(gone) - 20} more")
+    advice = "Use another --out, or --allow-drop."
+    if not has_course and (
+        folder.course
+        or any(first_release.shows_a_course(r, exercise.tasks) for r in folder.without_history)
+    ):
+        dropped.append(f"the course file {folder.course or 'of the last run'}")
+        advice = "Give it with --course, or use another --out, or --allow-drop."
+    if what := " and ".join(dropped):
+        raise InputError(f"this run would drop {what} from the results in {folder.root}. {advice}")
 
 
 def changes(earlier: Sequence[Earlier], reports: Sequence[Report]) -> Iterator[str]:
@@ -61,46 +72,70 @@ class ClassFolder:
         folder: Folder,
         exercise: Exercise,
         course: Course,
-        ids: Iterable[str],
-        roster: Roster | None,
+        everyone: Iterable[HandIn],
+        outbox: Outbox | None,
     ) -> None:
         self._folder = folder
         self._exercise = exercise
         self._course = course
-        self._roster = roster
+        self._outbox = outbox
         self._say = Translator(course.language)
-        self._pages = page_names(ids)
-        self._reports: list[Report] = []
-        uploads = (
-            [f"upload/{name}" for name in (roster.sheet.name, upload.FEEDBACK_ZIP)]
-            if roster
-            else []
-        )
+        self._hand_ins = {hand_in.student.id: hand_in for hand_in in everyone}
+        self._pages = page_names(self._hand_ins)
+        self._reports: dict[str, Report] = {}
+        self._old_pages = page_names(report.id for report in folder.without_history)
+        had_upload = any(name.startswith("upload/") for name in folder.ours)
+        self.history = folder.history | {
+            report.id: first_release.history(report, had_upload)
+            for report in folder.without_history
+        }
+        uploads = outbox.names if outbox else []
         folder.require_free([RESULTS, "grades.csv", "index.html", *uploads, *self._pages.values()])
 
     def add(self, graded: Graded) -> None:
         """Pages are written as grades arrive, and only the small report stays in memory."""
-        self._reports.append(graded.report)
-        page = pages.feedback_page(graded, self._exercise, self._say)
-        self._folder.stage(self._pages[graded.report.id]).write_bytes(page.encode())
+        report = self._reports[graded.report.id] = graded.report
+        self._follow_work(graded)
+        self._write_page(graded, self._folder.stage(self._pages[report.id]))
+        if self._outbox:
+            decision = self._outbox.decide(report, self.history[report.id])
+            self.history[report.id] = decision.history
+            self._note(report.id, decision.note)
+            if report.group and self._outbox.has_zip:
+                shared = replace(graded, report=replace(report, name=report.group))
+                self._write_page(shared, self._page_to_send(report))
 
-    def finish(self, rows: Mapping[str, Row]) -> list[Report]:
-        reports, folder = sorted(self._reports, key=lambda report: report.id), self._folder
-        tasks = list(self._course.points)
+    def finish(self) -> list[Report]:
+        folder, tasks = self._folder, list(self._course.points)
+        self._reports = dict(sorted(self._reports.items()))
+        if self._outbox:
+            for id_, note in self._outbox.write(folder, self._reports, self._page_to_send).items():
+                self._note(id_, note)
+        reports = list(self._reports.values())
         folder.stage("grades.csv").write_bytes(grades_csv(reports, tasks, self._course.language))
         index = pages.index_page(reports, self._pages, self._exercise)
         folder.stage("index.html").write_bytes(index.encode())
-        if roster := self._roster:
-            sheet = upload.filled_in(roster, rows, reports, self._say)
-            folder.stage(f"upload/{roster.sheet.name}").write_bytes(sheet)
-        if roster and roster.kind == "moodle":
-            sent = [
-                r.id
-                for r in reports
-                if r.id in rows and r.status in (Status.GRADED, Status.UNREADABLE)
-            ]
-            upload.write_feedback_zip(
-                folder.stage(f"upload/{upload.FEEDBACK_ZIP}"),
-                [(rows[student], folder.staged(self._pages[student])) for student in sent],
-            )
         return reports
+
+    def _follow_work(self, graded: Graded) -> None:
+        id_ = graded.report.id
+        history, work = self.history.get(id_, History()), self._hand_ins[id_].fingerprint()
+        old_page = self._old_pages.get(id_)
+        if old_page and first_release.has_same_work(self._folder.root / old_page, graded, work):
+            history = replace(history, work=work)
+        entry = self._course.students.get(id_)
+        self.history[id_], note = manual_scores.followed(history, entry, work)
+        self._note(id_, note)
+
+    def _note(self, id_: str, note: str) -> None:
+        if note:
+            report = self._reports[id_]
+            self._reports[id_] = replace(report, attention=(*report.attention, note))
+
+    def _write_page(self, graded: Graded, path: Path) -> None:
+        path.write_bytes(pages.feedback_page(graded, self._exercise, self._say).encode())
+
+    def _page_to_send(self, report: Report) -> Path:
+        """A group's page bears no member's name, and is kept only in the zip."""
+        page = self._folder.staged(self._pages[report.id])
+        return page.with_suffix(".group") if report.group else page

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import InputError
-from grader.results import Report, Results
+from grader.results import History, Report, Results
 
 RESULTS = "results.json"
 PRIVATE = ".queens"
@@ -37,6 +37,8 @@ class _EarlierResults(_Record, kw_only=True):
     format: int
     students: list[Earlier]
     samples: list[str] = []
+    course: str | None = None
+    history: dict[str, History] | None = None  # The first release kept none.
 
 
 class Folder:
@@ -49,6 +51,11 @@ class Folder:
         self.ours = {*record.files, *results.files}
         samples = set(results.samples)
         self.earlier = [student for student in results.students if student.id not in samples]
+        self.course = results.course if self.earlier else None
+        self.history = {id_: h for id_, h in (results.history or {}).items() if id_ not in samples}
+        self.without_history: list[Report] = []
+        if results.history is None and self.earlier and (old := _stored(root / RESULTS, Results)):
+            self.without_history = [report for report in old.students if report.id not in samples]
         self.discard()
 
     def require_free(self, names: Iterable[str]) -> None:
@@ -76,11 +83,18 @@ class Folder:
     def staged(self, name: str) -> Path:
         return self._staging / name
 
-    def commit(self, reports: Sequence[Report], samples: Iterable[str] = ()) -> None:
+    def commit(
+        self,
+        reports: Sequence[Report],
+        samples: Iterable[str] = (),
+        course: str | None = None,
+        history: Mapping[str, History] | None = None,
+    ) -> None:
         """Every byte is written before the first move, and results.json moves last."""
         path = self.stage(RESULTS)
         self.require_free(self._staged)
-        results = Results(1, tuple(reports), tuple(sorted(self._staged)), tuple(sorted(samples)))
+        files, kept = tuple(sorted(self._staged)), dict(sorted((history or {}).items()))
+        results = Results(1, tuple(reports), files, tuple(sorted(samples)), course, kept)
         path.write_bytes(msgspec.json.format(msgspec.json.encode(results), indent=1))
         self._save({*self.ours, *self._staged})
         for path in (self.root / name for name in self.ours.difference(self._staged)):

@@ -1,58 +1,58 @@
-"""What goes back to the platform: the roster with grades filled in, and Moodle's feedback zip."""
+"""The sheet that goes back to the platform, and the steps to send it."""
 
 import html
-import re
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from grader.i18n import Translator, _
+from grader.i18n import Translator
 from grader.intake.roster import Roster, Row
 from grader.intake.sheet import SEPARATORS
+from grader.reports import offers, terminal
 from grader.reports.grades_csv import as_text
 from grader.results import Report
-from grader.text import number, one_line, printable
+from grader.text import folded, one_line
 
 FEEDBACK_ZIP = "moodle-feedback.zip"
-_EXCUSED = "EX"
+_BOX = '"Allow updating records that have been modified more recently"'
 
 
 def filled_in(
-    roster: Roster, rows: Mapping[str, Row], reports: Sequence[Report], say: Translator
+    roster: Roster, rows: Mapping[str, Row], sent: Sequence[Report], say: Translator
 ) -> bytes:
-    """Only the grade and comment of a graded student change."""
+    """Only the grade and the comment of those who are sent change."""
     table = [list(cells) for cells in roster.sheet.rows]
     width = len(table[roster.header]) if roster.header is not None else roster.grade + 2
     for row in roster.rows:  # Moodle refuses a whole file for one short row.
         table[row.index] += [""] * (width - len(table[row.index]))
-    for report in reports:
-        if report.score is None or report.id not in rows or is_excused(roster, rows[report.id]):
-            continue
+    for report in sent:
         row = rows[report.id]
-        scaled = report.score / report.max_score * (row.maximum or report.max_score)
-        grade = Decimal(str(round(scaled, 6))).quantize(Decimal("0.01"), ROUND_HALF_UP)
+        grade = offers.scaled(offers.share_of(report), row.maximum or report.max_score)
         table[row.index][roster.grade] = str(grade).replace(".", roster.decimal_mark)
         if roster.comment is not None:
-            lines = list(_comment(report, say))
+            lines = list(offers.comment_lines(report, say))
             text = _as_html(lines) if roster.kind == "moodle" else " | ".join(lines)
             table[row.index][roster.comment] = as_text(text)
+    if roster.kind != "plain":
+        table = _only_ours(roster, table, {rows[report.id].index for report in sent})
     return replace(roster.sheet, rows=table).to_bytes()
 
 
-def is_excused(roster: Roster, row: Row) -> bool:
-    cell = roster.sheet.rows[row.index][roster.grade : roster.grade + 1]
-    return roster.kind == "canvas" and [text.strip().upper() for text in cell] == [_EXCUSED]
+def _only_ours(roster: Roster, table: list[list[str]], filled: set[int]) -> list[list[str]]:
+    """A cell sent back untouched would undo whatever was entered there since the download."""
+    kept = [
+        cells
+        for index, cells in enumerate(table)
+        if index == roster.header or index in filled or _is_canvas_maximum(roster, cells)
+    ]
+    if roster.kind == "moodle":
+        return kept
+    return [[*cells[: roster.last_of_student + 1], cells[roster.grade]] for cells in kept]
 
 
-def _comment(report: Report, say: Translator) -> Iterator[str]:
-    for task, result in report.tasks.items():
-        yield f"{task}: {number(result.score)}/{number(result.max_score)}"
-    if report.automatic_score is not None and report.automatic_score != report.score:
-        yield say(_("Automatic score: {score}.", score=number(report.automatic_score)))
-    if report.adjustment:
-        yield from printable(report.adjustment.comment, 5000).splitlines()
+def _is_canvas_maximum(roster: Roster, cells: list[str]) -> bool:
+    is_whole = roster.kind == "canvas" and len(cells) > roster.grade
+    return is_whole and "points possible" in map(folded, cells[:2])
 
 
 def _as_html(lines: list[str]) -> str:
@@ -60,30 +60,34 @@ def _as_html(lines: list[str]) -> str:
     return "<br>".join(html.escape(line).replace("\\", "&#92;") for line in lines)
 
 
-def write_feedback_zip(target: Path, pages: Sequence[tuple[Row, Path]]) -> None:
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-        for row, page in pages:
-            # Moodle splits the name at underscores, and every version takes the trailing one.
-            name = re.sub(r"[^\w -]|_", " ", row.name).strip() or "Participant"
-            archive.write(page, f"{name}_{row.id}_assignsubmission_file_/feedback.html")
-
-
-def steps(roster: Roster, folder: Path) -> list[str]:
+def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool) -> list[str]:
     sheet = roster.sheet
     path = folder / sheet.name
     if roster.kind == "plain" or roster.header is None:
         return [f"The list with the grades is {path}."]
+    if not sent:
+        return ["There is nothing to upload."]
     column = one_line(sheet.rows[roster.header][roster.grade])
     found = [f'Look over the column "{column}" in {path}.']
-    if roster.header:
-        found.append(f"Delete the {roster.header} row(s) above the header in {path}.")
     if roster.kind == "canvas":
-        return [*found, f"In Canvas, open Grades, choose Import, and upload {path}."]
+        return [
+            *found,
+            "If a grade was entered in that column since you exported the gradebook, export it "
+            "again and grade again. The import would undo it.",
+            f"In Canvas, open Grades, choose Import, and upload {path}.",
+        ]
     encoding = {"utf_8": "UTF-8", "utf_16": "UTF-16LE", "cp1252": "WINDOWS-1252"}[sheet.encoding]
-    return [
-        *found,
+    found += [
         f'In Moodle, choose "Upload grading worksheet" and upload {path} '
         f"(encoding {encoding}, separator {SEPARATORS[sheet.separator]}).",
-        'Before you send it, tick "Allow updating records that have been modified more recently".',
-        f'Then choose "Upload multiple feedback files in a zip", with {folder / FEEDBACK_ZIP}.',
+        f"Leave {_BOX} unticked: it would undo what was entered since the download. If Moodle "
+        "skips rows, grade again with a new worksheet. The box is safe only straight after that.",
     ]
+    if zeros := [terminal.who(report) for report in sent if report.score == 0]:
+        found.append(f"See that Moodle took the zeros: {one_line('; '.join(zeros), 2000)}.")
+    if has_pages:
+        zip_ = folder / FEEDBACK_ZIP
+        found.append(f'Then choose "Upload multiple feedback files in a zip", with {zip_}.')
+    if has_pages and any(report.group for report in sent):
+        found.append("See that each group got its page. An older Moodle may pass it over.")
+    return found

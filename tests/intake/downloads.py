@@ -76,6 +76,6 @@ def files_of(submission):
     return [program.file for program in submission.programs]
 
 
-def run_grade(path, out, roster=None, course=None, column=None, allow_drop=False):
-    assert commands.grade(path, out, None, course, 1, roster, column, allow_drop) == 0
+def run_grade(path, out, roster=None, course=None, column=None, allow_drop=False, overwrite=False):
+    assert commands.grade(path, out, None, course, 1, roster, column, allow_drop, overwrite) == 0
     return students(out)

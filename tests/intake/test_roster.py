@@ -27,12 +27,12 @@ def pair(tmp_path, roster):
         with open_class(write(tmp_path / "class", dict.fromkeys(names, "")), api.WANTED) as found:
             whose = {id(hand_in.files): hand_in.student.id for hand_in in found.hand_ins}
             matched = match(found, roster(sheet))
-        ids = [h.student.id for h in matched.hand_ins] + [s.id for s in matched.missing]
+        ids = [h.student.id for h in matched.hand_ins] + [h.student.id for h in matched.missing]
         assert len(ids) == len(set(ids))
         placed = [h for h in matched.hand_ins if h.student.id in matched.rows]
         return (
             {matched.rows[h.student.id].id: whose[id(h.files)] for h in placed},
-            [student.id for student in matched.missing],
+            [h.student.id for h in matched.missing],
             {h.student.id: " ".join(h.attention) for h in matched.hand_ins if h.attention},
         )
 

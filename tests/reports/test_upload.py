@@ -39,19 +39,19 @@ def test_moodle_gets_its_sheet_back_and_a_feedback_zip(tmp_path, capsys, languag
     filled, expected = table((tmp_path / "out/upload/sheet.csv").read_text("utf-8")), table(sheet)
     assert "pintaTablero: 10/10<br>" in filled[1][8]
     expected[1][4], expected[1][8] = grade, filled[1][8]
-    assert filled == expected
+    assert filled == expected[:2]
     with zipfile.ZipFile(tmp_path / "out/upload/moodle-feedback.zip") as archive:
         pages = {name: archive.read(name) for name in archive.namelist()}
     assert pages == {
         f"{who}_assignsubmission_file_/feedback.html": (tmp_path / "out" / page).read_bytes()
-        for who, page in [("Ana Núñez_1", "feedback/1.html"), ("Carla F_3", "feedback/3.html")]
+        for who, page in [("Ana Núñez_1", "feedback/1.html")]
     }
     printed = capsys.readouterr().out
     assert "to be entered by hand: Davi (4)." in printed
     assert printed.index("grading worksheet") < printed.index("feedback files in a zip")
 
 
-def test_each_member_of_a_group_gets_the_grade_and_a_page(tmp_path):
+def test_each_member_of_a_group_gets_the_grade(tmp_path):
     people = [(1, "Ana", "Red", "Draft (not submitted)"), (2, "Beto", "Red"), (3, "Carla", "Blue")]
     write(tmp_path, {"all.zip": zipped(from_moodle("Red_3")), "sheet.csv": moodle_sheet(*people)})
     results = run_grade(tmp_path / "all.zip", tmp_path / "out", tmp_path / "sheet.csv")
@@ -62,12 +62,10 @@ def test_each_member_of_a_group_gets_the_grade_and_a_page(tmp_path):
     ]
     assert "draft" in results["1"]["attention"][0]
     filled = table((tmp_path / "out/upload/sheet.csv").read_text("utf-8"))
-    assert [row[4] for row in filled[1:]] == ["2.00", "2.00", ""]
-    with zipfile.ZipFile(tmp_path / "out/upload/moodle-feedback.zip") as archive:
-        assert [name.split("_")[1] for name in archive.namelist()] == ["1", "2"]
+    assert [row[4] for row in filled[1:]] == ["2.00", "2.00"]
 
 
-def test_canvas_gets_its_gradebook_back_with_one_cell_changed(tmp_path):
+def test_canvas_gets_back_only_the_rows_and_the_column_that_were_graded(tmp_path):
     names = ["ejemploana_4021_1_reinas.py", "ficticiacarla_4023_2_reinas.py"]
     write(tmp_path, {"a.zip": zipped(dict.fromkeys(names, ONLY_DRAWING)), "b.csv": CANVAS_SHEET})
     call = ["grade", "a.zip", "--out", "out", "--roster", "b.csv", "--jobs", "1"]
@@ -76,7 +74,11 @@ def test_canvas_gets_its_gradebook_back_with_one_cell_changed(tmp_path):
     done = queens(*call, "--column", "Queens", cwd=tmp_path)
     assert done.returncode == 0
     filled = (tmp_path / "out/upload/b.csv").read_bytes().decode()
-    assert filled == CANVAS_SHEET.replace("4.50,,", "4.50,2.00,")
+    assert filled.splitlines() == [
+        "Student,ID,SIS Login ID,Section,Queens (71)",
+        "    Points Possible,,,,20.00",
+        '"Ejemplo, Ana",4021,aejemplo,One,2.00',
+    ]
     assert "Excused in the sheet, and left so: Ficticia, Carla." in done.stdout
     assert 'the column "Queens (71)"' in done.stdout
 
@@ -123,8 +125,16 @@ def test_a_plain_list_gets_a_grade_and_a_comment_that_is_no_formula(fill, sheet,
     assert fill(sheet, "=1+1").decode() == expected
 
 
-def test_the_steps_tell_what_moodle_must_know_about_a_sheet_saved_again(tmp_path):
-    sheet = "Notas\nIdentificador;Nota;Nota máxima\nParticipante1;;10\n".encode("cp1252")
-    told = " ".join(steps(read_roster(write(tmp_path, {"a.csv": sheet}) / "a.csv"), tmp_path))
-    assert "Delete the 1 row(s) above the header" in told
+def test_a_title_above_a_platforms_header_is_not_sent_back(fill):
+    sheet = "Notas\nIdentificador;Nota;Nota máxima\nParticipante1;;10\n"
+    assert fill(sheet).decode() == "Identificador;Nota;Nota máxima\nParticipante1;6.67;10\n"
+
+
+def test_the_steps_tell_what_moodle_must_know_and_keep_its_guard_on(tmp_path):
+    sheet = "Identificador;Nota;Nota máxima\nParticipante1;;10\n".encode("cp1252")
+    roster = read_roster(write(tmp_path, {"a.csv": sheet}) / "a.csv")
+    zero = Report(id="1", name="Ana", status=Status.GRADED, score=0, max_score=30)
+    told = " ".join(steps(roster, tmp_path, [zero], has_pages=True))
     assert "encoding WINDOWS-1252, separator semicolon" in told
+    assert 'more recently" unticked' in told and "the zeros: Ana (1)" in told
+    assert steps(roster, tmp_path, [], has_pages=False) == ["There is nothing to upload."]

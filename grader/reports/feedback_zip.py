@@ -1,0 +1,70 @@
+"""Moodle's zip of feedback pages. The number in a folder's name decides who receives the page.
+
+For group work, newer Moodles read that number as a group's, and older ones as a participant's. A
+page goes in only if neither reading gives it to someone else.
+"""
+
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.intake.matching import Matched
+from grader.intake.roster import Roster
+from grader.results import Report
+
+
+class Parcel(NamedTuple):
+    name: str
+    number: str
+    students: list[str]
+    obstacle: str = ""  # Why it cannot go in the zip.
+
+
+def parcels(
+    roster: Roster, matched: Matched, reports: Mapping[str, Report], sent: Collection[str]
+) -> list[Parcel]:
+    """One for each student who is in the upload or, for group work, each group with one."""
+    rows, numbers = matched.rows, matched.moodle_numbers
+    groups = defaultdict(list)
+    for id_, report in reports.items():
+        if report.group and id_ in rows:
+            groups[report.group].append(id_)
+    is_group_work = any(row.group for row in roster.rows)
+    found = []
+    for id_ in (id_ for id_ in sent if not reports[id_].group):
+        # Only an older Moodle gives each member a copy, and under the member's own number.
+        is_safe = not is_group_work or (not groups and numbers.get(id_) == rows[id_].id)
+        obstacle = "" if is_safe else "Moodle could take the student's number for a group's"
+        found.append(Parcel(rows[id_].name, rows[id_].id, [id_], obstacle))
+
+    group_of = {row.id: row.group for row in roster.rows}
+    sizes = Counter(group_of.values())
+    is_partial = any(h.student.id not in rows and not h.is_stray for h in matched.hand_ins)
+    for name, members in groups.items():
+        number, group = numbers.get(members[0], ""), rows[members[0]].group
+        going = [id_ for id_ in members if id_ in sent]
+        obstacle = ""
+        if not number:
+            obstacle = "the download gives the group no number"
+        elif group_of.get(number, group) != group:
+            obstacle = f"the group's number, {number}, is also that of a student outside it"
+        elif number not in group_of and is_partial:
+            obstacle = f"the group's number, {number}, may be that of a student not in the sheet"
+        elif len(going) < sizes[group]:
+            obstacle = "it would also reach a member who is not in the upload"
+        elif len({reports[id_].adjustment for id_ in members}) > 1:
+            obstacle = "the members' manual changes differ"
+        if going:
+            found.append(Parcel(name, number, going, obstacle))
+    return found
+
+
+def write(target: Path, pages: list[tuple[Parcel, Path]]) -> None:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for parcel, page in pages:
+            # Moodle splits the name at underscores, and every version takes the trailing one.
+            name = re.sub(r"[^\w -]|_", " ", parcel.name).strip() or "Participant"
+            archive.write(page, f"{name}_{parcel.number}_assignsubmission_file_/feedback.html")

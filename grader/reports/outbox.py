@@ -1,0 +1,77 @@
+"""The folder upload/: who goes in it, its files, and what the instructor is told about them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from grader.i18n import Translator
+from grader.intake.matching import Matched
+from grader.intake.roster import Roster
+from grader.reports import feedback_zip, holding, terminal, upload
+from grader.reports.folder import Folder
+from grader.results import History, Report
+from grader.text import one_line
+
+
+class Outbox:
+    def __init__(self, roster: Roster, matched: Matched, say: Translator, overwrite: bool) -> None:
+        self.names = [f"upload/{name}" for name in (roster.sheet.name, upload.FEEDBACK_ZIP)]
+        self.has_zip = roster.kind == "moodle"
+        self._roster = roster
+        self._matched = matched
+        self._say = say
+        self._overwrite = overwrite
+        self._decisions: dict[str, holding.Decision] = {}
+        self._has_pages = False
+
+    def decide(self, report: Report, history: History) -> holding.Decision:
+        decision = holding.Decision(False, history)
+        if row := self._matched.rows.get(report.id):
+            decision = holding.decide(
+                self._roster, row, report, history, self._say, self._overwrite
+            )
+        self._decisions[report.id] = decision
+        return decision
+
+    def write(
+        self, folder: Folder, reports: Mapping[str, Report], page_of: Callable[[Report], Path]
+    ) -> dict[str, str]:
+        """Gives a note for each student whose page could not go with the grade."""
+        sent = self._sent(reports)
+        sheet = upload.filled_in(self._roster, self._matched.rows, [*sent.values()], self._say)
+        folder.stage(self.names[0]).write_bytes(sheet)
+        if not self.has_zip:
+            return {}
+        parcels = feedback_zip.parcels(self._roster, self._matched, reports, sent)
+        pages = [(p, page_of(sent[p.students[0]])) for p in parcels if not p.obstacle]
+        feedback_zip.write(folder.stage(self.names[1]), pages)
+        self._has_pages = bool(pages)
+        return {
+            id_: f"Send its page by hand. It is not in the feedback zip, as {parcel.obstacle}."
+            for parcel in parcels
+            for id_ in parcel.students
+            if parcel.obstacle
+        }
+
+    def told(self, out: Path, reports: Mapping[str, Report]) -> Iterator[str]:
+        roster, rows, sent = self._roster, self._matched.rows, self._sent(reports)
+        who = {id_: terminal.who(report) for id_, report in reports.items()}
+        excused = {id_: row.name for id_, row in rows.items() if holding.is_excused(roster, row)}
+        graded = [id_ for id_ in reports if id_ in rows and reports[id_].score is not None]
+        lists = {
+            "Not in the sheet, to be entered by hand": [who[i] for i in reports if i not in rows],
+            "Excused in the sheet, and left so": list(excused.values()),
+            "Left as they are on the platform": [
+                who[id_] for id_ in graded if id_ not in sent and id_ not in excused
+            ],
+            "The upload replaces": [
+                f"{old} of {who[id_]}" for id_ in sent if (old := self._decisions[id_].replaces)
+            ],
+        }
+        for title, names in lists.items():
+            if names:
+                yield f"{title}: {one_line('; '.join(names), 2000)}."
+        steps = upload.steps(roster, out / "upload", [*sent.values()], self._has_pages)
+        yield from (f"{number}. {step}" for number, step in enumerate(steps, 1))
+
+    def _sent(self, reports: Mapping[str, Report]) -> dict[str, Report]:
+        return {id_: report for id_, report in reports.items() if self._decisions[id_].is_sent}
