@@ -20,12 +20,14 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, also: tuple[str, ...] = ()) -> Decoded | None:
     """Read UTF-8, UTF-16 or cp1252. None means that the bytes are text in none of them."""
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "cp1252", *also],
         threshold=100,  # Code is too full of punctuation for the test of what looks like prose.
         preemptive_behaviour=False,  # A `coding:` line outlives a change of encoding.
-    ).best()
+    )
+    # Bytes that are valid UTF-8 are UTF-8, though a short text may look likelier as cp1252.
+    match = next((found for found in matches if found.encoding == "utf_8"), matches.best())
     return None if match is None else Decoded(str(match), match.encoding, match.bom)
 
 

@@ -10,7 +10,7 @@ from grader.i18n import _
 from grader.intake import limits
 from grader.intake.archives import Allowance, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
-from grader.intake.programs import cells_of, not_a_program
+from grader.intake.programs import not_a_program, program_of
 from grader.results import Identity, Program, Refusal, Submission
 from grader.text import folded
 
@@ -113,7 +113,7 @@ class _Reader:
             )
         is_python, typed_online = _PYTHON.search(file.name), file.parts == (ONLINE_TEXT,)
         if is_python or typed_online or _TEXT.search(file.name) or stem(file.name) == file.name:
-            program = Program(file.path, cells_of(self._read(file), typed_online))
+            program = program_of(file.path, self._read(file), typed_online)
             if is_python or self._wanted.is_in(program):
                 return program
         raise not_a_program()

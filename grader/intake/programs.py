@@ -52,10 +52,6 @@ def program_of(file: str, data: bytes, typed_online: bool = False) -> Program:
     return Program(file, code, tuple(cell for cell in text_cells if "def" in cell.text))
 
 
-def cells_of(data: bytes, typed_online: bool = False) -> tuple[Cell, ...]:
-    return program_of("", data, typed_online).cells
-
-
 def _line_ends(found: re.Match[str]) -> str:
     return "\n" if found[0].endswith("\n") else "\n" * len(found[0])
 

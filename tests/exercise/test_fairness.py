@@ -102,7 +102,11 @@ def test_a_def_beside_its_demo_in_one_block_and_a_demo_off_the_margin_cost_nothi
     ],
 )
 def test_a_slip_that_shows_only_with_pintar_is_charged(drawing, lost, mistake):
-    result = graded(changed("            pintaTablero(ocup)", f"            {drawing}"))
+    result = graded(
+        changed("            pintaTablero(ocup)", f"            {drawing}").partition(
+            "if __name__"
+        )[0]
+    )
     assert (losses(result), result.report.tasks["resolver"].mistake) == (
         {"resolver": lost},
         mistake,

@@ -197,3 +197,9 @@ def test_canvas_group_work_under_one_members_id_is_reported(pair):
     rows, _missing, notes = pair(["teamred_4021_1_a.py", "muestrabeto_4022_2_a.py"], sheet)
     assert (rows, list(notes)) == ({"4021": "4021", "4022": "4022"}, ["4021"])
     assert "the others have no grade" in notes["4021"]
+
+
+def test_a_short_text_in_utf_8_is_not_taken_for_cp1252():
+    from grader.text import decode
+
+    assert decode("id,name\n7,Иван Пример\n".encode()).text == "id,name\n7,Иван Пример\n"

@@ -65,4 +65,4 @@ def test_two_mistakes_in_one_task_are_both_told_and_neither_is_named():
 
 
 def test_it_lists_the_lines_that_were_left_out():
-    assert "  line 1: n = int(input())" in told("n = int(input())\n" + REFERENCE)
+    assert "  line 1: import numpy" in told("import numpy\n" + REFERENCE)
