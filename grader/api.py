@@ -13,6 +13,7 @@ from grader.exercise.queens import EXERCISE
 from grader.feedback import Graded
 from grader.grading import pool
 from grader.grading.course import Course, read_course
+from grader.grading.exercise import Exercise
 from grader.grading.ungraded import fault
 from grader.i18n import Translator
 from grader.intake.choosing import Wanted
@@ -20,8 +21,14 @@ from grader.intake.classes import HandIn, one_student, open_class
 from grader.results import Results, Submission
 from grader.sandbox.cache import interpreter
 
-_TOOLS = (*material.scripts(list(EXERCISE.tasks)), "support", "pytest.ini")
-WANTED = Wanted(EXERCISE.stem, list(EXERCISE.tasks), _TOOLS)
+
+def open_exercise() -> Exercise:
+    return EXERCISE
+
+
+def wanted(exercise: Exercise) -> Wanted:
+    tools = (*material.scripts(list(exercise.tasks)), "support", "pytest.ini")
+    return Wanted(exercise.stem, list(exercise.tasks), tools)
 
 
 def grade(
@@ -42,25 +49,30 @@ def grade(
     """
     if jobs < 1:
         raise InputError("jobs must be 1 or more")
-    policy = read_course(Path(course) if course else None, EXERCISE.tasks, language)
-    with open_class(Path(path), WANTED, skip=[Path(course)] if course else []) as found:
+    opened = open_exercise()
+    policy = read_course(Path(course) if course else None, opened.tasks, language)
+    with open_class(Path(path), wanted(opened), skip=[Path(course)] if course else []) as found:
         if Path(path).suffix.lower() not in (".py", ".ipynb"):
             policy.require_students([hand_in.student.id for hand_in in found.hand_ins])
         sandbox()
-        graded = grade_all(found.hand_ins, policy, jobs if jobs > 1 else 0, executor)
+        graded = grade_all(opened, found.hand_ins, policy, jobs if jobs > 1 else 0, executor)
         return Results(1, tuple(sorted((g.report for g in graded), key=lambda report: report.id)))
 
 
-def grade_one(path: Path, course: Course) -> Graded:
-    return next(grade_all([one_student(path)], course, workers=0))
+def grade_one(exercise: Exercise, path: Path, course: Course) -> Graded:
+    return next(grade_all(exercise, [one_student(path)], course, workers=0))
 
 
 def grade_all(
-    hand_ins: Iterable[HandIn], course: Course, workers: int, executor: Executor | None = None
+    exercise: Exercise,
+    hand_ins: Iterable[HandIn],
+    course: Course,
+    workers: int,
+    executor: Executor | None = None,
 ) -> Generator[Graded, None, None]:
     """In the order in which they finish. With no workers, in this process."""
     job = _Job(course.points, course.language)
-    submissions = (hand_in.read(WANTED) for hand_in in hand_ins)
+    submissions = (hand_in.read(wanted(exercise)) for hand_in in hand_ins)
     if executor:
         graded = pool.on_executor(job, submissions, executor, _on_fault)
     elif workers:

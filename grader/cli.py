@@ -1,17 +1,22 @@
 """Arguments in, exit status out. The commands are imported late, so that --help answers at once."""
 
 import contextlib
+import functools
 import os
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader import __version__
 from grader.errors import GraderFault, InputError
 from grader.i18n import LANGUAGES
+
+if TYPE_CHECKING:
+    from grader.grading.exercise import Exercise
 
 _PATH = click.Path(path_type=Path)
 _language = click.option(
@@ -22,6 +27,18 @@ _language = click.option(
 )
 _course = click.option("--course", "course_file", type=_PATH, metavar="FILE", help="A course.toml.")
 _force = click.option("--force", is_flag=True, help="Replace files that exist and differ.")
+
+
+def _exercise(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the exercise as its first argument."""
+
+    @functools.wraps(command)
+    def with_exercise(**arguments: Any) -> int:
+        from grader import api
+
+        return command(api.open_exercise(), **arguments)
+
+    return with_exercise
 
 
 @click.group(
@@ -49,7 +66,8 @@ def queens() -> None:
     "--allow-drop", is_flag=True, help="Let this run drop students, or the course file, from DIR."
 )
 @click.option("--overwrite", is_flag=True, help="Upload over grades and comments entered by hand.")
-def grade(**arguments: Any) -> int:
+@_exercise
+def grade(exercise: "Exercise", **arguments: Any) -> int:
     """Grade a class: a folder, or a platform's download.
 
     \b
@@ -57,7 +75,7 @@ def grade(**arguments: Any) -> int:
     """
     from grader import commands
 
-    return commands.grade(**arguments)
+    return commands.grade(exercise, **arguments)
 
 
 @queens.command()
@@ -66,7 +84,8 @@ def grade(**arguments: Any) -> int:
 @_language
 @_course
 @click.option("--min-score", type=float, metavar="X", help="The score to reach. Default: full.")
-def check(**arguments: Any) -> int:
+@_exercise
+def check(exercise: "Exercise", **arguments: Any) -> int:
     """Grade one student: a file, a folder or a checkout.
 
     \b
@@ -74,7 +93,7 @@ def check(**arguments: Any) -> int:
     """
     from grader import commands
 
-    return commands.check(**arguments)
+    return commands.check(exercise, **arguments)
 
 
 @queens.command()
@@ -82,7 +101,10 @@ def check(**arguments: Any) -> int:
 @_language
 @_course
 @_force
-def handout(out: Path, language: str | None, course_file: Path | None, force: bool) -> int:
+@_exercise
+def handout(
+    exercise: "Exercise", out: Path, language: str | None, course_file: Path | None, force: bool
+) -> int:
     """Write all that a student receives.
 
     \b
@@ -90,7 +112,7 @@ def handout(out: Path, language: str | None, course_file: Path | None, force: bo
     """
     from grader import commands
 
-    return commands.handout(out, commands.policy(course_file, language), force)
+    return commands.handout(exercise, out, commands.policy(exercise, course_file, language), force)
 
 
 @queens.command()
@@ -98,7 +120,8 @@ def handout(out: Path, language: str | None, course_file: Path | None, force: bo
 @click.argument("submission", type=_PATH, required=False)
 @click.option("--out", type=_PATH, metavar="PAGE.html", help="Write a page to project in class.")
 @_language
-def trace(**arguments: Any) -> int:
+@_exercise
+def trace(exercise: "Exercise", **arguments: Any) -> int:
     """Play the stack search for size N: the slides', or a student's.
 
     \b
@@ -106,7 +129,7 @@ def trace(**arguments: Any) -> int:
     """
     from grader import commands
 
-    return commands.trace(**arguments)
+    return commands.trace(exercise, **arguments)
 
 
 @queens.command()
@@ -114,7 +137,10 @@ def trace(**arguments: Any) -> int:
 @_language
 @_course
 @_force
-def nbgrader(root: Path, language: str | None, course_file: Path | None, force: bool) -> int:
+@_exercise
+def nbgrader(
+    exercise: "Exercise", root: Path, language: str | None, course_file: Path | None, force: bool
+) -> int:
     """Add the assignment to a new or existing nbgrader course.
 
     \b
@@ -122,14 +148,19 @@ def nbgrader(root: Path, language: str | None, course_file: Path | None, force: 
     """
     from grader import commands
 
-    return commands.nbgrader(root, commands.policy(course_file, language), force)
+    return commands.nbgrader(
+        exercise, root, commands.policy(exercise, course_file, language), force
+    )
 
 
 @queens.command()
 @click.option("--out", required=True, type=_PATH, metavar="ZIP", help="The zip to write.")
 @_language
 @_course
-def gradescope(out: Path, language: str | None, course_file: Path | None) -> int:
+@_exercise
+def gradescope(
+    exercise: "Exercise", out: Path, language: str | None, course_file: Path | None
+) -> int:
     """Build the autograder to upload to Gradescope.
 
     \b
@@ -137,7 +168,7 @@ def gradescope(out: Path, language: str | None, course_file: Path | None) -> int
     """
     from grader import commands
 
-    return commands.gradescope(out, commands.policy(course_file, language))
+    return commands.gradescope(exercise, out, commands.policy(exercise, course_file, language))
 
 
 def main() -> None:

@@ -7,11 +7,11 @@ import click
 
 from grader import api
 from grader.errors import InputError
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course, read_course
+from grader.grading.exercise import Exercise
 from grader.grading.pool import usable_cores
 from grader.grading.ungraded import missing
-from grader.i18n import ENGLISH, Translator
+from grader.i18n import ENGLISH
 from grader.intake.classes import one_student, open_class
 from grader.intake.matching import Matched, match
 from grader.intake.own_files import would_hide_work
@@ -27,8 +27,8 @@ from grader.text import one_line
 SAMPLE_MARK = ".sample-students"
 
 
-def policy(course: Path | None, language: str | None) -> Course:
-    return read_course(course, EXERCISE.tasks, language)
+def policy(exercise: Exercise, course: Path | None, language: str | None) -> Course:
+    return read_course(course, exercise.tasks, language)
 
 
 def _prepare_sandbox() -> Path:
@@ -36,6 +36,7 @@ def _prepare_sandbox() -> Path:
 
 
 def grade(
+    exercise: Exercise,
     path: Path,
     out: Path,
     language: str | None,
@@ -56,11 +57,11 @@ def grade(
         raise InputError(
             f"{out} is in the class, and may hold a student's work. Use another --out."
         )
-    course = policy(course_file, language)
+    course = policy(exercise, course_file, language)
     roster = read_roster(roster_file, column) if roster_file else None
     with ExitStack() as open_:
         ours = filter(None, [out, course_file, roster_file])
-        found = open_.enter_context(open_class(path, api.WANTED, skip=ours))
+        found = open_.enter_context(open_class(path, api.wanted(exercise), skip=ours))
         matched = match(found, roster) if roster else Matched(found.hand_ins, [], {}, {})
         handed_in = [hand_in.student.id for hand_in in matched.hand_ins]
         everyone = [*matched.hand_ins, *matched.missing]
@@ -70,16 +71,22 @@ def grade(
             by_hand = [id_ for id_, change in course.students.items() if change.score is not None]
             groups = [hand_in.student.id for hand_in in found.hand_ins]
             kept = [*handed_in, *by_hand, *groups]
-            class_folder.require_no_drop(target, kept, course_file is not None, EXERCISE)
-        outbox = Outbox(roster, matched, Translator(course.language), overwrite) if roster else None
-        written = class_folder.ClassFolder(target, EXERCISE, course, everyone, outbox)
+            class_folder.require_no_drop(target, kept, course_file is not None, exercise)
+        outbox = (
+            Outbox(roster, matched, exercise.translator(course.language), overwrite)
+            if roster
+            else None
+        )
+        written = class_folder.ClassFolder(target, exercise, course, everyone, outbox)
 
         echo(f"Recognised {found.layout}. Submissions found: {len(found.hand_ins)}.")
         if found.ignored:
             echo(f"Not taken for a student's: {one_line(', '.join(found.ignored))}.")
         _prepare_sandbox()
         workers = min(jobs or usable_cores(), len(handed_in))
-        grading = open_.enter_context(closing(api.grade_all(matched.hand_ins, course, workers)))
+        grading = open_.enter_context(
+            closing(api.grade_all(exercise, matched.hand_ins, course, workers))
+        )
         with terminal.progress(len(handed_in)) as advance:
             for graded in grading:
                 written.add(graded)
@@ -101,19 +108,20 @@ def grade(
     echo(f"\nOpen {out / 'index.html'}. The grades are in {out / 'grades.csv'}.")
     for line in outbox.told(out, {report.id: report for report in reports}) if outbox else ():
         echo(line)
-    github.class_summary(reports, ENGLISH(EXERCISE.title))
+    github.class_summary(reports, ENGLISH(exercise.title))
     return 3 if any(report.status is Status.GRADER_FAULT for report in reports) else 0
 
 
 def check(
+    exercise: Exercise,
     path: Path,
     out: Path | None,
     language: str | None,
     course_file: Path | None,
     min_score: float | None,
 ) -> int:
-    course = policy(course_file, language)
-    say = Translator(course.language)
+    course = policy(exercise, course_file, language)
+    say = exercise.translator(course.language)
     if min_score is not None and not 0 <= min_score <= course.maximum:
         raise InputError(f"--min-score must be from 0 to {course.maximum:g}")
     if out and _leads_through_a_link(out, path):
@@ -125,10 +133,10 @@ def check(
         if target and "grades.csv" in target.ours:
             raise InputError(f"{out} holds a class's results. Use another --out.")
         _prepare_sandbox()
-        graded = next(api.grade_all([hand_in], course, workers=0))
+        graded = next(api.grade_all(exercise, [hand_in], course, workers=0))
         if target:
-            target.stage("junit.xml").write_bytes(junit_xml(graded, EXERCISE.stem, say))
-            page = pages.feedback_page(graded, EXERCISE, say)
+            target.stage("junit.xml").write_bytes(junit_xml(graded, exercise.stem, say))
+            page = pages.feedback_page(graded, exercise, say)
             target.stage("feedback.html").write_bytes(page.encode())
             target.commit([graded.report])
 
@@ -136,7 +144,7 @@ def check(
     echo(feedback_text(graded, say))
     for note in report.attention if report.status is not Status.UNREADABLE else ():
         echo(f"Needs a person: {note}", err=True)
-    github.student_summary(graded, say(EXERCISE.title), say)
+    github.student_summary(graded, say(exercise.title), say)
     for annotation in github.annotations(graded, path, say) if github.is_runner() else ():
         click.echo(annotation)
     if report.status is Status.GRADER_FAULT:
@@ -150,10 +158,10 @@ def _leads_through_a_link(out: Path, submission: Path) -> bool:
     return any(step.is_symlink() and submission.absolute() in step.parents for step in steps)
 
 
-def handout(out: Path, course: Course, force: bool) -> int:
+def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
     from grader.handout import files
 
-    contents = files.handout(course)
+    contents = files.handout(exercise, course)
     if not force:
         files.require_room(out, contents)
     for name, text in contents.items():
@@ -162,20 +170,22 @@ def handout(out: Path, course: Course, force: bool) -> int:
     return 0
 
 
-def trace(n: int, submission: Path | None, out: Path | None, language: str | None) -> int:
+def trace(
+    exercise: Exercise, n: int, submission: Path | None, out: Path | None, language: str | None
+) -> int:
     from grader.exercise.trace import TASK, Trace
     from grader.grading.submission import Grader
 
-    course, traced = policy(None, language), Trace(n)
-    say = Translator(course.language)
+    course, traced = policy(exercise, None, language), Trace(n)
+    say = exercise.translator(course.language)
     if submission:
-        handed_in = one_student(submission).read(api.WANTED)
-        Grader(EXERCISE, course.points, say, _prepare_sandbox()).examine(
+        handed_in = one_student(submission).read(api.wanted(exercise))
+        Grader(exercise, course.points, say, _prepare_sandbox()).examine(
             handed_in, TASK, traced.follow
         )
     ending = say(traced.ending) if traced.ending else ""
     if out:
-        page = pages.picture_page(traced.picture(), ending, EXERCISE, say)
+        page = pages.picture_page(traced.picture(), ending, exercise, say)
         folder.write_whole(out, page.encode(), mark=b'<body class="projected">')
         echo(f"Open {out}.")
     else:
@@ -184,18 +194,18 @@ def trace(n: int, submission: Path | None, out: Path | None, language: str | Non
     return 0
 
 
-def nbgrader(root: Path, course: Course, force: bool) -> int:
+def nbgrader(exercise: Exercise, root: Path, course: Course, force: bool) -> int:
     from grader.platforms.nbgrader_course import add_assignment
 
-    add_assignment(root, course, force)
+    add_assignment(exercise, root, course, force)
     _prepare_sandbox()
-    echo(f"Added the assignment. In {root}, run: nbgrader generate_assignment {EXERCISE.stem}")
+    echo(f"Added the assignment. In {root}, run: nbgrader generate_assignment {exercise.stem}")
     return 0
 
 
-def gradescope(out: Path, course: Course) -> int:
+def gradescope(exercise: Exercise, out: Path, course: Course) -> int:
     from grader.platforms.gradescope_zip import autograder
 
-    folder.write_whole(out, autograder(course), mark=b"grader/platforms/run_autograder")
+    folder.write_whole(out, autograder(exercise, course), mark=b"grader/platforms/run_autograder")
     echo(f"Upload {out} as the autograder, and set its points to {course.maximum:g}.")
     return 0

@@ -11,13 +11,14 @@ from pathlib import Path
 import pytest
 
 from grader import api
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import read_course
 from grader.results import Cell, Identity, Program, Submission
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
 SKELETON = (ROOT / "assignment" / "reinas.py").read_text("utf-8")
+EXERCISE = api.open_exercise()
+WANTED = api.wanted(EXERCISE)
 POINTS = {name: task.points for name, task in EXERCISE.tasks.items()}
 
 # It earns 10 points, and is quick to grade: for tests that are not about grading.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.feedback import Picture
 from grader.grading.cases import Case, Failure
-from grader.i18n import Message
+from grader.i18n import Message, Translator
 
 if TYPE_CHECKING:
     from grader.grading.student import Student
@@ -62,3 +62,10 @@ class Exercise:
     diagnose: Callable[["Student", dict[str, Failure]], Diagnosis | None]
     illustrate: Callable[["Student", Failure], Picture | None]
     mistake_title: Callable[[str], Message]
+
+    @property
+    def folder(self) -> Path:
+        return self.checks.parent
+
+    def translator(self, language: str) -> Translator:
+        return Translator(language)

@@ -7,6 +7,7 @@ from grader.errors import InputError
 from grader.exercise import material
 from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course
+from grader.grading.exercise import Exercise
 from grader.grading.plugin import checks_in
 from grader.handout import skeleton
 from grader.handout.translating import shipped
@@ -22,19 +23,19 @@ addopts = --no-header -rs -p no:cacheprovider
 """
 
 
-def handout(course: Course) -> dict[str, str]:
-    say, tasks = Translator(course.language), list(course.points)
+def handout(exercise: Exercise, course: Course) -> dict[str, str]:
+    say, tasks = exercise.translator(course.language), list(course.points)
     return {
         "README.md": _readme(course, say),
         f"{EXERCISE.stem}.py": skeleton.script(tasks, say),
         f"{EXERCISE.stem}.ipynb": skeleton.notebook(course.points, say),
         "pytest.ini": _PYTEST_INI,
         ".github/workflows/tests.yml": Path(__file__).with_name("tests.yml").read_text("utf-8"),
-        **tools(tasks, say),
+        **tools(exercise, tasks, say),
     }
 
 
-def tools(tasks: list[str], say: Translator) -> dict[str, str]:
+def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
     """The scripts that a student runs, and the package that they import."""
     guest = [
         path

@@ -44,8 +44,9 @@ def results(graded: Graded, say: Translator) -> dict[str, Any]:
 
 def main(root: Path) -> int:
     course = msgspec.json.decode((root / "source" / "course.json").read_bytes(), type=Course)
-    graded = api.grade_one(root / "submission", course)
-    found = results(graded, Translator(course.language))
+    exercise = api.open_exercise()
+    graded = api.grade_one(exercise, root / "submission", course)
+    found = results(graded, exercise.translator(course.language))
     write_whole(root / "results" / "results.json", json.dumps(found).encode())
     return 3 if graded.report.status is Status.GRADER_FAULT else 0
 

@@ -11,8 +11,8 @@ import msgspec
 
 from grader.exercise import reference
 from grader.grading.course import Course
+from grader.grading.exercise import Exercise
 from grader.grading.ungraded import fault
-from grader.i18n import Translator
 from grader.platforms.gradescope_run import results
 from grader.results import Identity
 
@@ -20,7 +20,7 @@ _KIT = Path(__file__).parents[1]
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def autograder(course: Course) -> bytes:
+def autograder(exercise: Exercise, course: Course) -> bytes:
     contents = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
     for path in sorted(_KIT.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
@@ -28,7 +28,9 @@ def autograder(course: Course) -> bytes:
     contents[f"grader/exercise/solution/{reference.PATH.name}"] = reference.PATH.read_bytes()
     contents["requirements.txt"] = "".join(_pinned()).encode()
     contents["course.json"] = msgspec.json.encode(msgspec.structs.replace(course, students={}))
-    failed = results(fault(Identity("", ""), "it did not finish"), Translator(course.language))
+    failed = results(
+        fault(Identity("", ""), "it did not finish"), exercise.translator(course.language)
+    )
     contents["failed.json"] = json.dumps(failed).encode()
 
     packed = io.BytesIO()

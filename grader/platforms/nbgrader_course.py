@@ -6,26 +6,25 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import InputError
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course
+from grader.grading.exercise import Exercise
 from grader.handout import files, skeleton
-from grader.i18n import Translator
 from grader.platforms.nbgrader_block import with_block
 from grader.reports.folder import write_whole
 
 
-def add_assignment(root: Path, course: Course, force: bool) -> None:
+def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) -> None:
     if importlib.util.find_spec("nbgrader") is None:
         raise InputError(
             'nbgrader is not installed. In the kit\'s folder, run: pip install ".[nbgrader]"'
         )
     config = root / "nbgrader_config.py"
     before = config.read_bytes() if config.is_file() else b"c = get_config()\n"
-    say = Translator(course.language)
-    tools = files.tools(list(course.points), say)
+    say = exercise.translator(course.language)
+    tools = files.tools(exercise, list(course.points), say)
     contents = {name: text for name, text in tools.items() if "test" not in name}
-    contents[f"{EXERCISE.stem}.ipynb"] = skeleton.notebook(cell_points(course), say, graded=True)
-    source = _source_folder(root, config)
+    contents[f"{exercise.stem}.ipynb"] = skeleton.notebook(cell_points(course), say, graded=True)
+    source = _source_folder(root, config, exercise.stem)
     if not force:
         files.require_room(source, contents)
     for name, text in contents.items():
@@ -33,7 +32,7 @@ def add_assignment(root: Path, course: Course, force: bool) -> None:
 
     # Manual changes are made in nbgrader's own gradebook.
     settings = msgspec.json.encode(msgspec.structs.replace(course, students={})).decode()
-    write_whole(config, with_block(before, EXERCISE.stem, settings))
+    write_whole(config, with_block(before, exercise.stem, settings))
 
 
 def cell_points(course: Course) -> dict[str, float]:
@@ -42,7 +41,7 @@ def cell_points(course: Course) -> dict[str, float]:
     return {task: round(p / total * course.maximum, 6) for task, p in course.points.items()}
 
 
-def _source_folder(root: Path, config: Path) -> Path:
+def _source_folder(root: Path, config: Path, assignment: str) -> Path:
     """The course may have given its folders other names."""
     from nbgrader.coursedir import CourseDirectory
     from traitlets.config.loader import Config, PyFileConfigLoader
@@ -55,4 +54,4 @@ def _source_folder(root: Path, config: Path) -> Path:
             raise InputError(f"{config} does not load: {error!r}") from error
     settings.CourseDirectory.setdefault("root", str(root.absolute()))
     folders = CourseDirectory(config=settings)
-    return Path(root, folders.format_path(folders.source_directory, ".", EXERCISE.stem))
+    return Path(root, folders.format_path(folders.source_directory, ".", assignment))

@@ -14,7 +14,7 @@ from grader import api
 from grader.errors import GraderFault
 from grader.grading.course import Course
 from grader.handout.skeleton import test_cell
-from grader.i18n import Translator, _
+from grader.i18n import _
 from grader.platforms.nbgrader_block import FIRST_ASSIGNMENT
 from grader.platforms.nbgrader_course import cell_points
 from grader.reports.plain_text import task_text
@@ -23,10 +23,11 @@ from grader.reports.plain_text import task_text
 def grade_notebook(converter: Any, policy: str, nb: Any, resources: Any) -> tuple[Any, Any]:
     """Give each test cell the output from which nbgrader reads its score. `policy` is JSON."""
     course = msgspec.json.decode(policy, type=Course)
-    say, folders = Translator(course.language), converter.coursedir
+    exercise = api.open_exercise()
+    say, folders = exercise.translator(course.language), converter.coursedir
     student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
     handed_in = folders.format_path(folders.submitted_directory, student, assignment)
-    graded = api.grade_one(Path(handed_in), course)
+    graded = api.grade_one(exercise, Path(handed_in), course)
     if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
         raise GraderFault(f"{student} needs a person. {graded.report.reason}")
     for note in graded.report.attention:

@@ -11,7 +11,6 @@ from grader.errors import InputError
 from grader.feedback import Graded
 from grader.grading.course import Course
 from grader.grading.exercise import Exercise
-from grader.i18n import Translator
 from grader.intake.classes import HandIn
 from grader.reports import first_release, manual_scores, pages, terminal
 from grader.reports.folder import RESULTS, Earlier, Folder
@@ -79,7 +78,7 @@ class ClassFolder:
         self._exercise = exercise
         self._course = course
         self._outbox = outbox
-        self._say = Translator(course.language)
+        self._say = exercise.translator(course.language)
         self._hand_ins = {hand_in.student.id: hand_in for hand_in in everyone}
         self._pages = page_names(self._hand_ins)
         self._reports: dict[str, Report] = {}

@@ -4,13 +4,12 @@ from dataclasses import replace
 import pytest
 
 from grader import api
-from grader.exercise.queens import EXERCISE
 from grader.grading.exercise import About
 from grader.grading.plugin import checks_in
 from grader.grading.submission import Grader
 from grader.i18n import ENGLISH
 from grader.results import Cell, Identity, Program, Submission
-from tests.kit import POINTS, REFERENCE, changed
+from tests.kit import EXERCISE, POINTS, REFERENCE, changed
 
 HEADER = """
 import pytest

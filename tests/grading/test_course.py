@@ -4,12 +4,11 @@ import pytest
 
 import grader
 from grader.errors import InputError
-from grader.exercise.queens import EXERCISE
 from grader.feedback import Feedback, Graded
 from grader.grading.course import MAX_BYTES, read_course
 from grader.grading.ungraded import missing
 from grader.results import Identity, Report, Status
-from tests.kit import ONLY_DRAWING, POINTS, ROOT, graded, write
+from tests.kit import EXERCISE, ONLY_DRAWING, POINTS, ROOT, graded, write
 
 EXAMPLE = ROOT / "course.example.toml"
 

@@ -9,18 +9,17 @@ import pytest
 
 import grader
 from grader.exercise import reference
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import read_course
 from grader.handout.files import handout
 from tests.exercise.test_trace import FRAMES, states
-from tests.kit import REFERENCE, ROOT, changed, queens, run, write
+from tests.kit import EXERCISE, REFERENCE, ROOT, changed, queens, run, write
 from tests.labelled import LABELLED
 
 ASSIGNMENT = ROOT / "assignment"
 
 
 def files(language="en", course=None):
-    return handout(read_course(course, EXERCISE.tasks, language))
+    return handout(EXERCISE, read_course(course, EXERCISE.tasks, language))
 
 
 def public_tests(folder, text, language="en"):

@@ -4,9 +4,9 @@ import io
 import tarfile
 import zipfile
 
-from grader import api, commands
+from grader import commands
 from grader.intake.classes import open_class
-from tests.kit import ONLY_DRAWING, students
+from tests.kit import EXERCISE, ONLY_DRAWING, WANTED, students
 
 NOT_DRAWING = "def pintaTablero(reinas):\n    print('no')\n"
 MOODLE_HEADERS = {
@@ -68,8 +68,8 @@ def moodle_sheet(*people, language="en"):
 
 
 def read_class(path):
-    with open_class(path, api.WANTED) as found:
-        return {hand_in.student.id: hand_in.read(api.WANTED) for hand_in in found.hand_ins}
+    with open_class(path, WANTED) as found:
+        return {hand_in.student.id: hand_in.read(WANTED) for hand_in in found.hand_ins}
 
 
 def files_of(submission):
@@ -77,5 +77,8 @@ def files_of(submission):
 
 
 def run_grade(path, out, roster=None, course=None, column=None, allow_drop=False, overwrite=False):
-    assert commands.grade(path, out, None, course, 1, roster, column, allow_drop, overwrite) == 0
+    assert (
+        commands.grade(EXERCISE, path, out, None, course, 1, roster, column, allow_drop, overwrite)
+        == 0
+    )
     return students(out)

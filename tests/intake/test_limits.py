@@ -11,7 +11,6 @@ from functools import cache
 import pytest
 
 import grader
-from grader import api
 from grader.i18n import ENGLISH
 from grader.intake import limits
 from grader.intake.classes import open_class
@@ -19,7 +18,7 @@ from grader.intake.limits import MB
 from grader.intake.matching import match
 from grader.intake.roster import read_roster
 from tests.intake.downloads import files_of, moodle_sheet, read_class, tarred, zipped
-from tests.kit import ONLY_DRAWING, notebook, write
+from tests.kit import ONLY_DRAWING, WANTED, notebook, write
 
 
 @cache
@@ -139,7 +138,7 @@ def test_listing_and_matching_take_steps_in_proportion_to_the_class(tmp_path):
 
         sys.setprofile(count)
         try:
-            with open_class(tmp_path / "all.zip", api.WANTED) as found:
+            with open_class(tmp_path / "all.zip", WANTED) as found:
                 assert len(match(found, read_roster(tmp_path / "sheet.csv")).hand_ins) == size
         finally:
             sys.setprofile(None)

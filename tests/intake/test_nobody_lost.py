@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader import api, commands
+from grader import commands
 from grader.errors import InputError
 from grader.intake.classes import open_class
 from grader.intake.matching import match
@@ -17,7 +17,7 @@ from tests.intake.downloads import (
     under,
     zipped,
 )
-from tests.kit import ONLY_DRAWING, ROOT, SKELETON, notebook, write
+from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, write
 
 TWO = {"ana.py": ONLY_DRAWING, "reinas_beto.py": NOT_DRAWING}
 HANDOUT = {
@@ -91,7 +91,7 @@ def test_reports_that_were_left_in_a_students_folder_do_not_hide_the_work(tmp_pa
 def test_check_reads_the_work_in_the_folder_that_takes_its_reports(tmp_path):
     write(tmp_path, {"src/reinas.py": ONLY_DRAWING})
     for _ in range(2):
-        assert commands.check(tmp_path, tmp_path / "src", None, None, 10) == 0
+        assert commands.check(EXERCISE, tmp_path, tmp_path / "src", None, None, 10) == 0
 
 
 def test_vpls_own_files_are_not_students(tmp_path):
@@ -140,7 +140,7 @@ def test_a_worksheet_in_another_language_says_so(tmp_path, header, word):
 
 
 def placed(root, names, sheet):
-    with open_class(write(root / "class", dict.fromkeys(names, "")), api.WANTED) as found:
+    with open_class(write(root / "class", dict.fromkeys(names, "")), WANTED) as found:
         matched = match(found, roster(root, sheet))
     return {h.student.id: h.attention for h in matched.hand_ins if h.student.id in matched.rows}
 

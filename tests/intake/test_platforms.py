@@ -5,7 +5,6 @@ import unicodedata
 import pytest
 
 import grader
-from grader import api
 from grader.errors import InputError
 from grader.intake.classes import open_class
 from tests.intake.downloads import (
@@ -18,7 +17,7 @@ from tests.intake.downloads import (
     under,
     zipped,
 )
-from tests.kit import ONLY_DRAWING, notebook, write
+from tests.kit import ONLY_DRAWING, WANTED, notebook, write
 
 RIGHT, WRONG = ONLY_DRAWING, NOT_DRAWING
 EARLY, LATE = "2026-03-01-09-00-00", "2026-03-14-09-26-53"
@@ -116,7 +115,7 @@ FORMS = {
 def test_each_student_gets_their_own_latest_work(tmp_path, platform, form):
     layout, files, (right, wrong) = DOWNLOADS[platform]
     [path] = write(tmp_path, FORMS[form](files)).iterdir()
-    with open_class(path, api.WANTED) as found:
+    with open_class(path, WANTED) as found:
         assert found.layout == layout
     found = read_class(path)
     code = {id_: [p.cells[0].text for p in s.programs] for id_, s in found.items()}
@@ -227,7 +226,7 @@ def test_a_whole_nbgrader_course_tells_who_has_only_other_work(tmp_path):
         "submitted/carla/reinas.ipynb": notebook(RIGHT),
     }
     write(tmp_path, {"course.zip": zipped(under("course", course))})
-    with open_class(tmp_path / "course.zip", api.WANTED) as found:
+    with open_class(tmp_path / "course.zip", WANTED) as found:
         assert [hand_in.student.id for hand_in in found.hand_ins] == ["ana", "carla"]
         assert found.ignored == ["beto"]
 

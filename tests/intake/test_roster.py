@@ -2,14 +2,13 @@
 
 import pytest
 
-from grader import api
 from grader.errors import InputError
 from grader.intake import limits
 from grader.intake.classes import open_class
 from grader.intake.matching import match
 from grader.intake.roster import read_roster
 from tests.intake.downloads import CANVAS_SHEET, from_moodle, moodle_sheet
-from tests.kit import write
+from tests.kit import WANTED, write
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def pair(tmp_path, roster):
     """Gives each row's id with the file that fills it, the missing, and the notes by student."""
 
     def paired(names, sheet):
-        with open_class(write(tmp_path / "class", dict.fromkeys(names, "")), api.WANTED) as found:
+        with open_class(write(tmp_path / "class", dict.fromkeys(names, "")), WANTED) as found:
             whose = {id(hand_in.files): hand_in.student.id for hand_in in found.hand_ins}
             matched = match(found, roster(sheet))
         ids = [h.student.id for h in matched.hand_ins] + [h.student.id for h in matched.missing]

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 import grader
 from grader import api
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import read_course
 from grader.intake.choosing import submission
 from grader.intake.files import File
 from grader.results import Identity
 from tests.intake.downloads import NOT_DRAWING, files_of, read_class, tarred, under, zipped
-from tests.kit import ONLY_DRAWING, ROOT, SKELETON, notebook, posix_only, write
+from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, posix_only, write
 
 CODE = ONLY_DRAWING
 HANDOUT = {
@@ -135,7 +134,7 @@ def test_an_untouched_handout_is_a_zero(tmp_path):
 
 def test_an_untouched_checkout_is_a_zero(tmp_path):
     course = read_course(None, EXERCISE.tasks)
-    assert api.grade_one(write(tmp_path, HANDOUT), course).report.score == 0
+    assert api.grade_one(EXERCISE, write(tmp_path, HANDOUT), course).report.score == 0
 
 
 def test_an_empty_file_is_reported(tmp_path):
@@ -200,7 +199,7 @@ WHOLE = {
 
 
 def hand_in(name, data):
-    return submission(Identity("ana", "Ana"), [File((name,), len(data), lambda: data)], api.WANTED)
+    return submission(Identity("ana", "Ana"), [File((name,), len(data), lambda: data)], WANTED)
 
 
 @pytest.mark.parametrize("name", ["a.py", "a.ipynb", "a.zip"])

@@ -19,12 +19,11 @@ import nbformat
 import pytest
 
 from grader import api
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import read_course
 from grader.i18n import Translator
 from grader.platforms.nbgrader_block import with_block
 from grader.platforms.nbgrader_course import add_assignment
-from tests.kit import ONLY_DRAWING, ROOT, environment, run, write
+from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, environment, run, write
 from tests.platforms.test_nbgrader import other_assignment
 
 STORED = ROOT / "tests" / "stored" / "format-1"

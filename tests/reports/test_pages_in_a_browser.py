@@ -5,7 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from grader import commands
 from tests.exercise.test_trace import FRAMES
-from tests.kit import ONLY_DRAWING, REFERENCE, changed, program, tool, write
+from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, changed, program, tool, write
 
 SCRIPT = "<script>document.title = 'forged'</script><img src=x onerror=alert(1)>"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -30,8 +30,8 @@ def browser():
 def out(browser, tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("class"), STUDENTS)
     out = tmp_path_factory.mktemp("out")
-    commands.grade(folder, out, "en", None, 2, None, None, False)
-    commands.trace(4, None, out / "trace.html", "pt")
+    commands.grade(EXERCISE, folder, out, "en", None, 2, None, None, False)
+    commands.trace(EXERCISE, 4, None, out / "trace.html", "pt")
     return out
 
 
