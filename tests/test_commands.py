@@ -11,7 +11,8 @@ import pytest
 import grader
 from grader import commands
 from grader.cli import queens as command_group
-from tests.kit import EXERCISE, (
+from tests.kit import (
+    EXERCISE,
     ONLY_DRAWING,
     REFERENCE,
     ROOT,
@@ -174,7 +175,10 @@ def test_no_command_replaces_a_class_or_a_file_that_is_not_its_own(tmp_path):
     assert [(s.id, s.score) for s in grader.grade(tmp_path / "class").students] == [("ana", 10)]
     for _twice in range(2):
         assert commands.trace(EXERCISE, 4, None, tmp_path / "page.html", None) == 0
-        assert commands.gradescope(EXERCISE, tmp_path / "a.zip", commands.policy(EXERCISE, None, None)) == 0
+        assert (
+            commands.gradescope(EXERCISE, tmp_path / "a.zip", commands.policy(EXERCISE, None, None))
+            == 0
+        )
 
 
 def test_one_students_copy_of_the_handout_is_not_taken_for_a_class():
