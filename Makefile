@@ -36,7 +36,7 @@ messages: .venv/base
 	$(BIN)/python -m tools.messages $(ARGS)
 
 mutants: .venv/dev
-	$(BIN)/python -m tools.mutants
+	$(BIN)/queens mutants $(ARGS)
 
 bench: .venv/dev
 	$(BIN)/python -m tools.bench $(ARGS)

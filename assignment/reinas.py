@@ -1,5 +1,4 @@
-"""N queens: place n queens on an n x n board so that no two share a row, a column or a
-diagonal.
+"""N queens: place n queens on an n x n board so that no two share a row, a column or a diagonal.
 
 Part 1 searches by recursion. There is one queen per row, so a placement is a list: ocup[i] is
 the column of the queen in row i. Rows and columns count from 0.
@@ -13,8 +12,8 @@ No function leaves the list that it was given changed. Use the standard library 
 def disponibles(ocup: list[int], n: int = 8) -> list[int]:
     """Return, in ascending order, the columns where the next row's queen is safe.
 
-    ocup[i] is the column of the queen in row i. Rows and columns count from 0, and the board
-    has n of each. Leave ocup as it was.
+    ocup[i] is the column of the queen in row i. Rows and columns count from 0, and the board has
+    n of each. Leave ocup as it was.
 
     1. Begin with every column, and let k be the number of queens placed.
     2. For each placed column c, from the first row on, strike out c, c + k and c - k.
@@ -53,8 +52,7 @@ def resolver(ocup: list[int], n: int = 8, pintar: bool = False) -> None:
 
 
 def pintaTablero(reinas: list[int]) -> None:
-    """Print the board: len(reinas) rows of as many characters, "*" for a queen, "." for the
-    rest.
+    """Print the board: len(reinas) rows of as many characters, "*" for a queen, "." for the rest.
 
     reinas[i] is the column of the queen in row i, counted from 0. Leave reinas as it was.
 
@@ -87,8 +85,7 @@ def primeraSolucion(ocup: list[int], n: int = 8) -> list[int] | None:
 
 
 def hayConflicto(pila: list[tuple[int, int]]) -> bool:
-    """Return True if the queen on top of the stack is attacked by any queen below it, else
-    False.
+    """Return True if the queen on top of the stack is attacked by any queen below it, else False.
 
     pila is a list of (row, column) records, with its top last. Rows and columns count from 1. A
     queen attacks along its row, its column and both diagonals. Leave pila as it was.

@@ -65,11 +65,20 @@ def play(shown: Sequence[Frame], n: int, say: Callable[[str], str] = str) -> Non
                 pause = False
 
 
+def _is_a_stack(value: object) -> bool:
+    records = value if isinstance(value, list) else []
+    pairs = (isinstance(r, list) and [*map(type, r)] == [int, int] for r in records)
+    return bool(records) and all(pairs)
+
+
 def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
     program = Program.of_history(cells) if cells else Program.in_folder(Path(__file__).parent)
-    tries, result, problem = program.search(n)
-    play(list(frames(tries, result, n)), n)
+    asked, value, problem = program.spy("resolverPila", (n,), "hayConflicto")
+    tries = [stack for stack in asked if _is_a_stack(stack)][: 100 if problem else None]
+    if not (tries or problem):
+        problem = _("resolverPila never asks hayConflicto: nothing to show.")
+    play(list(frames(tries, "unfinished" if problem else "found" if value else "none", n)), n)
     if problem:
         print(problem)
 

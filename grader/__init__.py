@@ -1,25 +1,23 @@
-"""The N-queens grading kit. The names in `__all__` are its whole Python interface."""
+"""The kit. The names in `__all__`, and `grader.checking`, are its whole Python interface."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault, InputError
 
 if TYPE_CHECKING:
     from grader.api import grade
+    from grader.grading.mistakes import mistake
+    from grader.grading.plugin import task
     from grader.results import Results, results_schema
 
-__version__ = "0.1.0"
-__all__ = ["GraderFault", "InputError", "Results", "grade", "results_schema"]
+__version__ = "0.2.0"
+__all__ = ["GraderFault", "InputError", "Results", "grade", "mistake", "results_schema", "task"]
+_HOMES = {"grade": "api", "mistake": "grading.mistakes", "task": "grading.plugin"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `queens --help` answers at once."""
-    if name == "grade":
-        from grader import api
-
-        return api.grade
-    if name in __all__:
-        from grader import results
-
-        return getattr(results, name)
-    raise AttributeError(name)
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"grader.{_HOMES.get(name, 'results')}"), name)

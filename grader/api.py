@@ -1,34 +1,31 @@
-"""Grade a file or a class. This is where the exercise and the grader meet."""
+"""Grade a file or a class. This is where an exercise and the grader meet."""
 
 import os
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import InputError
-from grader.exercise import material
-from grader.exercise.queens import EXERCISE
+from grader.errors import GraderFault, InputError
 from grader.feedback import Graded
 from grader.grading import pool
+from grader.grading.attempts import Judge
 from grader.grading.course import Course, read_course
-from grader.grading.exercise import Exercise
+from grader.grading.exercise import Exercise, load
+from grader.grading.package import QUEENS
+from grader.grading.soundness import sound
+from grader.grading.submission import Grader
+from grader.grading.trial import Trial
 from grader.grading.ungraded import fault
-from grader.i18n import Translator
+from grader.i18n import ENGLISH
 from grader.intake.choosing import Wanted
 from grader.intake.classes import HandIn, one_student, open_class
 from grader.results import Results, Submission
+from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.cache import interpreter
 
-
-def open_exercise() -> Exercise:
-    return EXERCISE
-
-
-def wanted(exercise: Exercise) -> Wanted:
-    tools = (*material.scripts(list(exercise.tasks)), "support", "pytest.ini")
-    return Wanted(exercise.stem, list(exercise.tasks), tools)
+sandbox = interpreter
 
 
 def grade(
@@ -38,25 +35,39 @@ def grade(
     course: str | os.PathLike[str] | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
+    exercise: str | os.PathLike[str] | None = None,
+    quick: bool = False,
 ) -> Results:
     """Grade a script, a notebook, or a class in a folder or archive. Nothing is written.
 
-    `course` is the path of a course.toml, and `language` overrides its language. With `jobs`
-    above 1, worker processes are started, so a script must call this under
+    `course` is the path of a course.toml, and `language` overrides its language. `exercise` is an
+    exercise's folder; by default, the queens. `quick` leaves out the search for the faulty line.
+    With `jobs` above 1, worker processes are started, so a script must call this under
     `if __name__ == "__main__":`. An `executor` is used in their place, and is left open.
 
-    Raises InputError for a wrong path or setting, and GraderFault if the sandbox cannot be built.
+    Raises InputError for a wrong path, setting or exercise, and GraderFault if the kit fails.
     """
     if jobs < 1:
         raise InputError("jobs must be 1 or more")
-    opened = open_exercise()
+    opened = open_exercise(Path(exercise) if exercise else None)
     policy = read_course(Path(course) if course else None, opened.tasks, language)
     with open_class(Path(path), wanted(opened), skip=[Path(course)] if course else []) as found:
         if Path(path).suffix.lower() not in (".py", ".ipynb"):
             policy.require_students([hand_in.student.id for hand_in in found.hand_ins])
-        sandbox()
-        graded = grade_all(opened, found.hand_ins, policy, jobs if jobs > 1 else 0, executor)
+        workers = jobs if jobs > 1 else 0
+        graded = grade_all(opened, found.hand_ins, policy, workers, executor, quick)
         return Results(1, tuple(sorted((g.report for g in graded), key=lambda report: report.id)))
+
+
+def open_exercise(folder: Path | None = None) -> Exercise:
+    """By default, the queens. One that could not grade rightly is refused."""
+    return sound(load(folder or QUEENS))
+
+
+def wanted(exercise: Exercise) -> Wanted:
+    scripts = (path.name for path in exercise.folder.glob("handout/[!_]*.py"))
+    tools = (f"test_{exercise.stem}.py", "conftest.py", *scripts, "support", "pytest.ini")
+    return Wanted(exercise.stem, list(exercise.tasks), tools)
 
 
 def grade_one(exercise: Exercise, path: Path, course: Course) -> Graded:
@@ -69,42 +80,65 @@ def grade_all(
     course: Course,
     workers: int,
     executor: Executor | None = None,
+    quick: bool = False,
 ) -> Generator[Graded, None, None]:
     """In the order in which they finish. With no workers, in this process."""
-    job = _Job(course.points, course.language)
-    submissions = (hand_in.read(wanted(exercise)) for hand_in in hand_ins)
+    folder = None if exercise.folder == QUEENS else exercise.folder
+    job = _Job(folder, course.points, course.language, quick)
+    files = wanted(exercise)
+    submissions = (hand_in.read(files) for hand_in in hand_ins)
     if executor:
         graded = pool.on_executor(job, submissions, executor, _on_fault)
     elif workers:
         graded = pool.on_processes(job, submissions, workers, _on_fault)
     else:
-        graded = (job(submission) for submission in submissions)
+        graded = (job.grader(exercise)(submission) for submission in submissions)
     with closing(graded):
         yield from map(course.apply, graded)
 
 
-def sandbox(announce: Callable[[str], None] = lambda _: None) -> Path:
-    """The interpreter, checked once in each process."""
-    key = os.environ.get("QUEENS_CACHE", "")
-    if key not in _interpreters:
-        _interpreters[key] = interpreter(announce)
-    return _interpreters[key]
-
-
-_interpreters: dict[str, Path] = {}
+@contextmanager
+def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
+    """Each task of one student's file, read and helped as for its grade, for more questions."""
+    submission = one_student(path).read(wanted(exercise))
+    points = {name: task.points for name, task in exercise.tasks.items()}
+    program = next(iter(submission.programs), None)
+    if len(submission.programs) != 1:
+        graded = Grader(exercise, points, ENGLISH, quick=True)(submission)
+        if (program := graded.feedback.program) is None:
+            raise InputError(graded.report.reason)
+    assert program is not None
+    found: dict[str, Trial] = {}
+    with ExitStack() as sessions:
+        try:
+            judge = Judge(exercise, [cell.text for cell in program.cells], Allowance(), sessions)
+            found = {name: judge.trial(task, judge.own) for name, task in exercise.tasks.items()}
+            if path != exercise.solution.path:
+                found = {
+                    name: best.trial for name, best in judge.best_attempts(list(points)).items()
+                }
+        except OverLimit as limit:
+            raise InputError(ENGLISH(limit.reason)) from limit
+        except GraderFault:  # A broken check shows when it is run.
+            if not found:
+                raise
+        yield found
 
 
 @dataclass(frozen=True)
 class _Job:
     """All that is sent to a worker, which may be on another machine with a cache of its own."""
 
+    folder: Path | None
     points: dict[str, float]
     language: str
+    quick: bool
 
     def __call__(self, submission: Submission) -> Graded:
-        from grader.grading.submission import Grader  # It brings pytest, which only workers need.
+        return self.grader(open_exercise(self.folder))(submission)
 
-        return Grader(EXERCISE, self.points, Translator(self.language), sandbox())(submission)
+    def grader(self, exercise: Exercise) -> Grader:
+        return Grader(exercise, self.points, exercise.translator(self.language), self.quick)
 
 
 def _on_fault(submission: Submission, cause: str) -> Graded:

@@ -32,11 +32,14 @@ _force = click.option("--force", is_flag=True, help="Replace files that exist an
 def _exercise(command: Callable[..., int]) -> Callable[..., int]:
     """Give a command the exercise as its first argument."""
 
+    @click.option("--exercise", "folder", type=_PATH, metavar="DIR", help="Default: the queens.")
     @functools.wraps(command)
-    def with_exercise(**arguments: Any) -> int:
+    def with_exercise(folder: Path | None, **arguments: Any) -> int:
         from grader import api
+        from grader.reports.terminal import echo
 
-        return command(api.open_exercise(), **arguments)
+        api.sandbox(lambda message: echo(message, err=True))
+        return command(api.open_exercise(folder), **arguments)
 
     return with_exercise
 
@@ -47,7 +50,7 @@ def _exercise(command: Callable[..., int]) -> Callable[..., int]:
 )
 @click.version_option(__version__, prog_name="queens", message="%(prog)s %(version)s")
 def queens() -> None:
-    """Hand out and grade the N-queens exercise.
+    """Hand out and grade the N-queens exercise, or one of your own.
 
     \b
     Example: queens grade download.zip --out grades
@@ -169,6 +172,49 @@ def gradescope(
     from grader import commands
 
     return commands.gradescope(exercise, out, commands.policy(exercise, course_file, language))
+
+
+@queens.command()
+@click.argument("target", metavar="DIR", type=_PATH)
+@click.option("--copy", "is_copy", is_flag=True, help="Copy the queens, or the --exercise given.")
+@click.option("--exercise", "folder", type=_PATH, metavar="DIR", help="The exercise to copy.")
+@click.option("--rename", "renames", multiple=True, metavar="OLD=NEW", help="Rename a task.")
+def new(**arguments: Any) -> int:
+    """Start an exercise of your own, from a small one that works.
+
+    \b
+    Example: queens new subsets
+    """
+    from grader.authoring import commands
+
+    return commands.start(**arguments)
+
+
+@queens.command()
+@click.argument("language", type=click.Choice(LANGUAGES, case_sensitive=False))
+@_exercise
+def translate(exercise: "Exercise", language: str) -> int:
+    """Bring an exercise's catalogue of translations up to date.
+
+    \b
+    Example: queens translate es --exercise subsets
+    """
+    from grader.authoring import commands
+
+    return commands.translate(exercise, language)
+
+
+@queens.command()
+@_exercise
+def mutants(exercise: "Exercise") -> int:
+    """See whether the checks notice small changes to the reference.
+
+    \b
+    Example: queens mutants --exercise subsets
+    """
+    from grader.authoring import commands
+
+    return commands.try_mutants(exercise)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from grader.errors import InputError
 from grader.grading.course import Course, read_course
 from grader.grading.exercise import Exercise
 from grader.grading.pool import usable_cores
+from grader.grading.student import cast_for
 from grader.grading.ungraded import missing
 from grader.i18n import ENGLISH
 from grader.intake.classes import one_student, open_class
@@ -159,6 +160,7 @@ def _leads_through_a_link(out: Path, submission: Path) -> bool:
 
 
 def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
+    from grader.authoring.commands import warn_of_missing_translations
     from grader.handout import files
 
     contents = files.handout(exercise, course)
@@ -166,6 +168,7 @@ def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
         files.require_room(out, contents)
     for name, text in contents.items():
         folder.write_whole(out / name, text.encode())
+    warn_of_missing_translations(exercise, course.language)
     echo(f"The handout is in {out}.")
     return 0
 
@@ -173,16 +176,12 @@ def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
 def trace(
     exercise: Exercise, n: int, submission: Path | None, out: Path | None, language: str | None
 ) -> int:
-    from grader.exercise.trace import TASK, Trace
-    from grader.grading.submission import Grader
-
-    course, traced = policy(exercise, None, language), Trace(n)
-    say = exercise.translator(course.language)
+    if not (tracer := exercise.part("trace", "Trace")):
+        raise InputError("this exercise has no search to trace")
+    traced, say = tracer(n), exercise.translator(policy(exercise, None, language).language)
     if submission:
-        handed_in = one_student(submission).read(api.wanted(exercise))
-        Grader(exercise, course.points, say, _prepare_sandbox()).examine(
-            handed_in, TASK, traced.follow
-        )
+        with api.trials(exercise, submission) as trials:
+            traced.follow(cast_for(trials[traced.task])[0])
     ending = say(traced.ending) if traced.ending else ""
     if out:
         page = pages.picture_page(traced.picture(), ending, exercise, say)

@@ -23,9 +23,13 @@ def _(template: str, /, **values: object) -> Message:
     return Message(template, values)
 
 
+DECIMAL_MARK = _("0.5")
+
+
 @dataclass(frozen=True)
 class Translator:
     language: str
+    more: Path | None = None  # An exercise's own catalogues, which come first.
 
     def __call__(self, message: Message | str, /, **values: object) -> str:
         if isinstance(message, str):
@@ -35,20 +39,37 @@ class Translator:
         return text.format_map(filled) if filled else text
 
     def template(self, english: str) -> str:
-        return _catalogue(self.language).get(english) or english
+        found = (_catalogue(folder / f"{self.language}.po") for folder in self._folders)
+        return next((texts[english] for texts in found if english in texts), english)
+
+    def knows(self, english: str) -> bool:
+        return any(english in _catalogue(f / f"{self.language}.po") for f in self._folders)
+
+    def number(self, value: float) -> str:
+        mark = self.template(DECIMAL_MARK.template)[1]
+        return f"{value:.4f}".rstrip("0").rstrip(".").replace(".", mark)
+
+    @property
+    def _folders(self) -> list[Path]:
+        return [self.more, CATALOGUES] if self.more else [CATALOGUES]
 
 
 ENGLISH = Translator("en")
 
 
 @cache
-def _catalogue(language: str) -> dict[str, str]:
-    if language == "en":
+def _catalogue(path: Path) -> dict[str, str]:
+    """A translation that is marked for review may no longer be true, so it is not used."""
+    if not path.is_file():
         return {}
     from babel.messages.pofile import read_po  # Slow to import, and English does without it.
 
-    with (CATALOGUES / f"{language}.po").open("rb") as file:
-        entries = [(str(entry.id), str(entry.string)) for entry in read_po(file) if entry.id]
+    with path.open("rb") as file:
+        entries = [
+            (str(entry.id), str(entry.string))
+            for entry in read_po(file)
+            if entry.id and entry.string and not entry.fuzzy
+        ]
     # A slip in a placeholder leaves that text in English. It must not cost anyone a grade.
     return {english: text for english, text in entries if _fields(english) == _fields(text)}
 

@@ -12,6 +12,7 @@ import pytest
 
 from grader import api
 from grader.grading.course import read_course
+from grader.grading.mistakes import UNCALLABLE
 from grader.results import Cell, Identity, Program, Submission
 
 ROOT = Path(__file__).parents[1]
@@ -19,6 +20,7 @@ REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
 SKELETON = (ROOT / "assignment" / "reinas.py").read_text("utf-8")
 EXERCISE = api.open_exercise()
 WANTED = api.wanted(EXERCISE)
+MISTAKES = [*UNCALLABLE, *EXERCISE.mistakes]
 POINTS = {name: task.points for name, task in EXERCISE.tasks.items()}
 
 # It earns 10 points, and is quick to grade: for tests that are not about grading.
@@ -57,13 +59,12 @@ def notebook(*sources):
 def graded(*cells, language="en", text_cells=()):
     """Grade a script or, given several cells, a notebook, in this process."""
     from grader.grading.submission import Grader
-    from grader.i18n import Translator
 
     numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
     submission = Submission(
         Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered), text_cells),)
     )
-    result = Grader(EXERCISE, POINTS, Translator(language), api.sandbox())(submission)
+    result = Grader(EXERCISE, POINTS, EXERCISE.translator(language))(submission)
     return read_course(None, EXERCISE.tasks).apply(result)
 
 

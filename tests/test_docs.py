@@ -1,11 +1,10 @@
 import re
 
-from grader.exercise.mistakes import MISTAKES
-from grader.grading import budget, course
+from grader.grading import budget, checks, course, reference
 from grader.intake import limits
 from grader.sandbox import allowance, engine, session
 from grader.sandbox.guest import calls, values
-from tests.kit import ROOT
+from tests.kit import MISTAKES, ROOT
 
 
 def page(name):
@@ -32,7 +31,8 @@ LIMITS = {
     "Fuel for one run of the top-level code": session.LOAD_FUEL,
     "Fuel for splitting and compiling a file": session.OUTLINE_FUEL,
     "Fuel for a call, beyond a small base": budget.FACTOR,
-    "Fuel for a task": budget.PER_TASK,
+    "Fuel for a call of the reference": reference.REFERENCE_FUEL,
+    "Time for one check: `grader-fault`": checks.CHECK_SECONDS,
     "The guest's memory": engine.MEMORY_LIMIT,
     "Output of a call": calls.MAX_OUTPUT,
     "Items in a returned value": values.MAX_ITEMS,
@@ -63,3 +63,9 @@ def test_only_the_exercise_knows_the_tasks():
         and re.search(r"disponibles|resolver|Tablero|Solucion|Conflicto", path.read_text("utf-8"))
     ]
     assert set(knows) == {"exercise"}
+
+
+def test_nothing_outside_the_exercise_imports_it():
+    outside = [p for p in (ROOT / "grader").rglob("*.py") if "exercise" not in p.parent.parts[-2:]]
+    assert len(outside) > 50
+    assert [p.name for p in outside if re.search(r"grader\.exercise\b", p.read_text("utf-8"))] == []

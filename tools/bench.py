@@ -20,10 +20,9 @@ import psutil
 
 import grader
 from grader import api
-from grader.exercise import reference
-from grader.exercise.queens import EXERCISE
 from grader.grading.pool import usable_cores
 from tools import rivals
+from tools.rivals import EXERCISE
 
 PROGRAMS = Path(__file__).parents[1] / "tests" / "programs"
 _QUEENS = [sys.executable, "-m", "grader"]
@@ -39,8 +38,10 @@ def labelled(work: Path) -> tuple[list[str], list[tuple[str, set[str]]]]:
     for task in EXERCISE.tasks:
         for label in tomllib.loads((PROGRAMS / f"{task}.toml").read_text("utf-8")).values():
             kept = [
-                (ast.get_source_segment(reference.SOURCE, node) or "").replace("cont", "hechas")
-                for name, node in reference.FUNCTIONS.items()
+                (ast.get_source_segment(EXERCISE.solution.source, node) or "").replace(
+                    "cont", "hechas"
+                )
+                for name, node in EXERCISE.solution.functions.items()
                 if name not in label["replaces"]
             ]
             text = "\n\n\n".join(["hechas = 0", *kept, label["code"]])
@@ -113,9 +114,11 @@ def one_student(work: Path) -> None:
     looping.write_text(
         "".join(f"def {t}(*a):\n    while True: pass\n" for t in EXERCISE.tasks), "utf-8"
     )
-    command = [*_QUEENS, "check", str(reference.PATH)]
+    command = [*_QUEENS, "check", str(EXERCISE.solution.path)]
     cold = median_seconds(lambda: subprocess.run(command, capture_output=True, check=True))
-    right, loops = (median_seconds(partial(grader.grade, p)) for p in (reference.PATH, looping))
+    right, loops = (
+        median_seconds(partial(grader.grade, p)) for p in (EXERCISE.solution.path, looping)
+    )
     print(f"queens check on the reference: {cold:.2f} s")
     print(
         f"Warm: right {right * 1000:.0f} ms, looping in every task {loops / right:.1f} times that"

@@ -18,8 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from grader.exercise import calls
-from grader.exercise.queens import EXERCISE
+from grader import api
+from grader.exercise import calls, reference
+
+EXERCISE = api.open_exercise()
 
 Failed = dict[str, set[str]]
 
@@ -35,8 +37,9 @@ def test(task):
 def _add_checks(folder: Path) -> None:
     cases: dict[str, list[object]] = {task: [] for task in EXERCISE.tasks}
     for call in calls.every_call():
+        EXERCISE.reference.answer((call,))
         tries = (
-            json.loads(json.dumps(calls.slides_tries(*call.args)))
+            json.loads(json.dumps(reference.slides_tries(*call.args)))
             if call in calls.Stack.TRACED
             else []
         )

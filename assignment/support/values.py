@@ -1,43 +1,137 @@
-"""Copy what a student's function returned into plain, bounded data.
+"""Copy what a student's function returned into bounded JSON, and make a value of that again.
 
 Only content survives. An object that claims to equal everything arrives as what it holds.
 """
 
+import math
+import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, MappingView
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, islice
 from typing import Any
 
-MAX_ITEMS = 5000
-MAX_DEPTH = 4
-MAX_TEXT = 20_000
-_SEQUENCES = (list, tuple, deque, range, Iterator)
+MAX_ITEMS = 200_000  # Twenty characters of text count as one item.
+MAX_DEPTH = 100
+_SEQUENCES = (tuple, deque, range, Iterator, MappingView)
+_COLLECTIONS: dict[str, Any] = {"tuple": tuple, "deque": deque, "set": set, "frozenset": frozenset}
+_FROM_TEXT: dict[type, Callable[[str], Any]] = {
+    int: lambda text: int(text, 16),
+    float: float,
+    complex: complex,
+    bytes: bytes.fromhex,
+    Decimal: Decimal,
+    Fraction: lambda text: Fraction(*map(int, text.split("/"))),
+}
+_ONLY_INT = {int}
 
 
-def plain(value: Any) -> Any:
-    """Return None, a bool, an int, a str, a list of these, or a dict that names another type."""
-    return _copied(value, 0, [MAX_ITEMS])
+class Other:
+    """A value of a type that cannot leave the sandbox, or one that is too large. It equals none."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __repr__(self) -> str:
+        return self.text
 
 
-def _copied(value: Any, depth: int, room: list[int]) -> Any:
-    room[0] -= 1
-    if value is None or type(value) is bool or (type(value) is int and -99 < value < 99):
+class _Items(Iterator[Any]):
+    def __init__(self, items: list[Any]) -> None:
+        self._items, self._rest = items, iter(items)
+
+    def __next__(self) -> Any:
+        return next(self._rest)
+
+    def __repr__(self) -> str:
+        return f"iter({self._items})"
+
+
+def plain(value: Any, as_lists: bool = False) -> Any:
+    """With `as_lists`, every kind of sequence is a list."""
+    kind = type(value)
+    if kind is bool or value is None:
         return value
-    if isinstance(value, int):
-        number = int.__int__(value)
-        return number if number.bit_length() < 64 else {"type": "int", "text": "..."}
+    if kind is list and len(value) < 99 and _ONLY_INT.issuperset(map(type, value)):
+        return value[:]
+    if as_lists and kind is list and _are_records(value):
+        return list(map(list, value))
+    return _copied(value, as_lists, 0, [MAX_ITEMS])
+
+
+def _are_records(items: list[Any]) -> bool:
+    rows = len(items) < 99 and {list, tuple}.issuperset(map(type, items))
+    return rows and _ONLY_INT.issuperset(map(type, chain.from_iterable(items)))
+
+
+def _copied(value: Any, as_lists: bool, depth: int, room: list[int]) -> Any:
+    room[0] -= 1
+    kind = type(value)
+    if kind is not list and kind is not tuple:
+        if value is None or kind is bool or (kind is int and value.bit_length() < 64):
+            return value
+        if not isinstance(value, (list, dict, set, frozenset, *_SEQUENCES)):
+            return _single(value, room)
+    elif len(value) < 99 and _ONLY_INT.issuperset(map(type, value)):
+        room[0] -= len(value)
+        return list(value) if as_lists or kind is list else {"tuple": list(value)}
+    items = []
+    for item in islice(value.items() if isinstance(value, dict) else value, MAX_ITEMS):
+        if room[0] <= 0 or depth >= MAX_DEPTH:
+            return {"other": "[...]"}
+        items.append(_copied(item, as_lists, depth + 1, room))
+    if isinstance(value, list) or (as_lists and isinstance(value, _SEQUENCES)):
+        return items
+    named = (name for name, kind in _COLLECTIONS.items() if isinstance(value, kind))
+    return {"dict" if isinstance(value, dict) else next(named, "iterator"): items}
+
+
+def _single(value: Any, room: list[int]) -> Any:
     if isinstance(value, str):
         room[0] -= len(value) // 20
-        return _sendable(str.__str__(value)[:MAX_TEXT])
-    if not isinstance(value, (*_SEQUENCES, set, frozenset)):
-        text = "{...}" if isinstance(value, dict) else text_of(value, repr)
-        return {"type": type(value).__name__[:80], "text": text}
-    items = []
-    for item in islice(value, MAX_ITEMS):
-        if room[0] <= 0 or depth >= MAX_DEPTH:
-            return {"type": type(value).__name__[:80], "text": "[...]"}
-        items.append(_copied(item, depth + 1, room))
-    return items if isinstance(value, _SEQUENCES) else {"type": "set", "items": items}
+        return _sendable(str.__str__(value)) if room[0] > 0 else {"other": "'...'"}
+    if isinstance(value, float) and math.isfinite(value):
+        return float.__float__(value)
+    if isinstance(value, int):
+        number = int.__int__(value)
+        return number if number.bit_length() < 64 else {"int": hex(number)}
+    if type(value) in _FROM_TEXT:
+        return {type(value).__name__: value.hex() if type(value) is bytes else str(value)}
+    return {"other": text_of(value, repr)}
+
+
+def rebuilt(sent: Any, as_lists: bool = False) -> Any:
+    """A new copy of the value. Student code can forge what is sent, so nothing is assumed."""
+    try:
+        return _rebuilt(sent, as_lists, 0)
+    except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
+        return Other("?")
+
+
+def _rebuilt(sent: Any, as_lists: bool, depth: int) -> Any:
+    if depth > 2 * MAX_DEPTH + 2:
+        raise ValueError
+    if type(sent) is list:
+        return [item if type(item) is int else _rebuilt(item, as_lists, depth + 1) for item in sent]
+    if type(sent) is not dict:
+        return sent
+    ((name, content),) = sent.items()
+    if type(content) is list:
+        is_sequence = name in ("tuple", "deque", "iterator")
+        items = _rebuilt(content, as_lists and is_sequence, depth + 1)
+        make = {**_COLLECTIONS, "dict": dict, "iterator": _Items}[name]
+        return items if as_lists and is_sequence else make(items)
+    made = {kind.__name__: make for kind, make in _FROM_TEXT.items()}
+    return Other(content[:300] + "") if name == "other" else made[name](content + "")
+
+
+def tidy_lines(output: str, same_text: dict[str, str]) -> list[str]:
+    """Printed lines without trailing blanks, empty lines, or differences that do not count."""
+    text = unicodedata.normalize("NFC", output)
+    for written, meant in same_text.items():
+        text = text.replace(written, meant)
+    return [line for line in map(str.rstrip, text.splitlines()) if line]
 
 
 def text_of(value: object, convert: Callable[[object], str]) -> str:

@@ -1,15 +1,60 @@
 """For each task, the rule that the content of an answer must keep, whatever its form."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 
-from grader.exercise import board, reading
-from grader.exercise.calls import size_of
-from grader.exercise.home.fair import tidy_lines
-from grader.exercise.rules import flaw, misprinted
-from grader.grading.cases import Failure, Reply, Sketch, returned_but
-from grader.grading.student import Rule
-from grader.i18n import Message, _
+from grader.checking import Difference, Failure, Message, Reply, Rule, Sketch, _, returned_but
+
+from . import board, reading, reference
+from .calls import size_of
+from .reference import tidy_lines
+
+
+def flaw(
+    queens: Sequence[board.Square], n: int, origin: int
+) -> tuple[Message, Sketch | None] | None:
+    """Why these queens are not a solution, if they are not. The reference has the last word."""
+    inside = range(origin, origin + n)
+    if len(queens) != n:
+        return _("there should be {n} queens, and it has {count}", count=len(queens), n=n), None
+    if not all(row in inside and column in inside for row, column in queens):
+        return _("a queen stands outside the board"), None
+    queens = sorted(queens)
+    for at, (row, column) in enumerate(queens):
+        below = queens[:at]
+        if origin:
+            is_refused = reference.hayConflicto([*below, (row, column)])
+        else:
+            is_refused = column not in reference.disponibles([c for _row, c in below], n)
+        if is_refused and board.attacker((row, column), below):
+            picture = partial(board.picture, n, below, (row, column), origin)
+            return _("two of the queens attack each other"), picture
+        if is_refused:
+            return _forbidden((row, column)), None
+    return None
+
+
+def _forbidden(square: board.Square) -> Message:
+    return _("no queen may stand in row {row}, column {column}", row=square[0], column=square[1])
+
+
+def misprinted(
+    reply: Reply,
+    reason: Message,
+    got: Sequence[str],
+    wanted: Sequence[str],
+    picture: Sketch | None = None,
+) -> Failure:
+    """A failure that shows the first line that differs."""
+    differences = (
+        Difference(number, None if mine is None else reply.quote(mine), right)
+        for number, (mine, right) in enumerate(zip_longest(got, wanted), 1)
+        if mine != right
+    )
+    what = _("`{call}` {reason}.", call=str(reply.case), reason=reason)
+    return Failure(what, reply, difference=next(differences, None), picture=picture)
 
 
 def _offered(reply: Reply) -> list[int]:
@@ -31,7 +76,12 @@ def offers_no_attacked_column(reply: Reply) -> None:
         if not 0 <= column < size_of(reply.case):
             reason = _("column {column} is not on the board", column=reply.show(column))
             raise returned_but(reply, reason)
+        ocup = reply.case.args[0]
+        if column not in reply.case.value and len(ocup) == size_of(reply.case):
+            raise returned_but(reply, _("the board is full, so no column is left"))
         if column not in reply.case.value:
+            if not board.attacker((len(ocup), column), list(enumerate(ocup))):
+                raise returned_but(reply, _forbidden((len(ocup), column)))
             reason = _("column {column} is attacked", column=column)
             raise returned_but(reply, reason, _next_row(reply, column))
 
@@ -63,7 +113,25 @@ def mislisted(reply: Reply, reason: Message, picture: Sketch | None = None) -> F
     got, wanted = tidy_lines(reply.output), tidy_lines(reply.case.output)
     if not any("*" in line for line in wanted):  # Unasked boards are another check's news.
         got = [line for line in got if line.strip("*.")]
-    return misprinted(reply, reason, got, wanted, picture)
+    failure = misprinted(reply, reason, got, wanted, picture)
+    if _may_be_misread(reply):
+        failure.doubt = (
+            "resolver prints its solutions in a form that cannot be read with certainty."
+        )
+    return failure
+
+
+def _may_be_misread(reply: Reply) -> bool:
+    """Its content seems wrong, yet it has just the numbers of lines that right content would."""
+    found, right = listed(reply), right_solutions(reply)
+    if len(right) < 2 or sorted(found.solutions) == right:
+        return False
+    unread = [line for _at, line in found.others if any(map(str.isdigit, line))]
+    whole = [columns for columns in found.solutions if len(columns) == len(right[0])]
+    is_loose = not all(entry.well_formed for entry in found.entries)
+    fits = (len(found.entries) + len(unread)) % len(right) == 0 or set(whole) == set(right)
+    lost_a_digit = 0 < len(whole) < len(found.entries) and set(whole) <= set(right)
+    return fits and (is_loose or bool(unread) or lost_a_digit)
 
 
 def lists_as_many(reply: Reply) -> None:
@@ -88,7 +156,9 @@ def lists_the_solutions(reply: Reply) -> None:
             raise mislisted(reply, reason, found[1])
         if columns in right:
             raise mislisted(reply, _("printed `{solution}` more than once", solution=shown))
-        reason = _("printed `{solution}`, which does not begin with `ocup`", solution=shown)
+        reason = _("printed `{solution}`, which is not one of the solutions", solution=shown)
+        if list(columns[: len(reply.case.args[0])]) != reply.case.args[0]:
+            reason = _("printed `{solution}`, which does not begin with `ocup`", solution=shown)
         raise mislisted(reply, reason)
     lists_as_many(reply)
 
@@ -129,6 +199,8 @@ def tells_if_attacked(reply: Reply) -> None:
         raise returned_but(reply, _("it should return `True` or `False`"))
     if said != reply.case.value:
         *below, top = reply.case.args[0]
+        if reply.case.value and not board.attacker(top, below):
+            raise returned_but(reply, _forbidden(top))
         attacked = _("the queen on top is attacked")
         reason = attacked if reply.case.value else _("the queen on top is safe")
         raise returned_but(

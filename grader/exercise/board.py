@@ -5,8 +5,7 @@ A square is (row, column) in the student's own numbering, which begins at `origi
 
 from collections.abc import Sequence
 
-from grader.feedback import Picture
-from grader.i18n import _
+from grader.checking import Picture, _
 
 Square = tuple[int, int]
 _LARGEST = 13
@@ -17,11 +16,6 @@ def attacker(square: Square, queens: Sequence[Square]) -> Square | None:
     row, column = square
     attacks = [q for q in queens if q[0] == row or abs(q[1] - column) in (0, abs(q[0] - row))]
     return min(attacks, key=lambda queen: abs(queen[0] - row), default=None)
-
-
-def first_clash(queens: Sequence[Square]) -> int | None:
-    """The index of the first queen that an earlier one attacks."""
-    return next((i for i, queen in enumerate(queens) if attacker(queen, queens[:i])), None)
 
 
 def picture(n: int, queens: Sequence[Square], square: Square, origin: int) -> Picture | None:

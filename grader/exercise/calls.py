@@ -1,60 +1,18 @@
-"""The calls that the checks make, each with the reference's answer.
+"""The calls that the checks make. They follow the reference, should its rules be changed.
 
 Within a group, cheap calls come first: a function that never ends is then found out cheaply.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from grader.exercise import reference
-from grader.grading.cases import Case
+from grader.checking import Case, Cases
 
-FUEL_PER_SQUARE = 5_000  # What the reference spends on one column of one call of disponibles.
-FUEL_PER_TRY = 13_000
-EXAMPLE_BOARD = [0, 4, 7, 5, 2, 6, 1, 3]
-_LISTABLE = 10  # Up to this size, a program may list a whole board's solutions and then filter.
+from . import reference
+from .reference import REFERENCE
 
-Cases = tuple[Case, ...]
-_made: dict[tuple[str, str], Case] = {}
-
-
-def case(task: str, *args: Any) -> Case:
-    """Equal calls are one object, so that every check shares the student's one reply."""
-    key = (task, repr(args))
-    if key not in _made:
-        _made[key] = _new_case(task, args)
-    return _made[key]
-
-
-def board_size(task: str, args: Sequence[Any]) -> int:
-    if task == "resolverPila":
-        return int(args[0])
-    if task == "pintaTablero":
-        return len(args[0])
-    if task == "hayConflicto":
-        return int(max(4, *map(max, args[0])))
-    return int(args[1]) if len(args) > 1 else 8
-
-
-def size_of(call: Case) -> int:
-    return board_size(call.task, call.args)
-
-
-def _new_case(task: str, args: tuple[Any, ...]) -> Case:
-    n = board_size(task, args)
-    row = FUEL_PER_SQUARE * max(n, 4)
-    degenerate = n < 4  # Such boards are the smallest, but show little.
-    if task in ("disponibles", "hayConflicto"):
-        value = getattr(reference, task)(*args)
-        return Case(task, args, value, "", row, row, (degenerate, len(args[0]), n))
-    run = reference.run(task, *args)
-    work = row * (1 + run.nodes + run.output.count("\n")) + FUEL_PER_TRY * len(run.tries)
-    may_list = task != "pintaTablero" and n <= _LISTABLE
-    allowance = max(work, row * len(prefixes(min(n, 8)))) if may_list else work
-    value = [list(record) for record in run.value] if run.tries and run.value else run.value
-    spied = "hayConflicto" if run.tries and n <= 6 else None
-    return Case(task, args, value, run.output, work, allowance, (degenerate, n, work), spied)
+_SEARCHES = ("resolver", "primeraSolucion", "resolverPila")
 
 
 @cache
@@ -62,73 +20,121 @@ def prefixes(n: int) -> list[list[int]]:
     """Every legal placement of the first rows, shortest first."""
     found: list[list[int]] = [[]]
     for ocup in found:  # It grows as it is walked.
-        found += [[*ocup, c] for c in reference.disponibles(ocup, n)]
+        found += [[*ocup, c] for c in reference.disponibles(ocup, n) if len(ocup) < n]
     return found
 
 
-@cache
-def slides_tries(n: int) -> list[reference.Stack]:
-    return reference.run("resolverPila", n).tries
+def _unfinished(n: int) -> list[list[int]]:
+    return [ocup for ocup in prefixes(n) if len(ocup) < n]
 
 
 def _solutions(n: int) -> list[list[int]]:
     return [ocup for ocup in prefixes(n) if len(ocup) == n]
 
 
-def _first_and_mirror(n: int) -> list[list[int]]:
-    first = reference.run("primeraSolucion", [], n).value
-    return [first, [n - 1 - c for c in first]]
+def _legal(ocup: list[int], n: int) -> list[int]:
+    """The placement or, if the rules forbid it, its mirror image, or else as much as they allow."""
+    for given in (ocup, [n - 1 - c for c in ocup]):
+        if all(c in reference.disponibles(given[:row], n) for row, c in enumerate(given)):
+            return given
+    return _legal(ocup[:-1], n)
 
 
-def _each(task: str, calls: Iterable[tuple[Any, ...]]) -> Cases:
-    return tuple(dict.fromkeys(case(task, *args) for args in calls))
+def case(task: str, *args: Any) -> Case:
+    if task in ("disponibles", "resolver", "primeraSolucion"):
+        args = (_legal(args[0], args[1] if args[1:] else 8), *args[1:])
+    return _ranked(REFERENCE.case(task, *args))
+
+
+def _ranked(call: Case) -> Case:
+    if not call.rank:
+        n = size_of(call)
+        call.rank = (is_edge(call) or n < 4, n)  # Tiny boards are the smallest, but show little.
+        if call.task in _SEARCHES:
+            _budget(call, n)
+    return call
+
+
+def _budget(call: Case, n: int) -> None:
+    is_stack = call.task == "resolverPila"
+    start: tuple[list[int], ...] = () if is_stack else ([],)
+    call.warm_up = tuple(case(call.task, *start, size) for size in (4, 5, 6) if size < n)
+    if n > 6 and not is_stack and call.args != (HALF_BOARD,):
+        call.warm_up += (case(call.task, HALF_BOARD),)
+    if n <= 10:  # A program may list a whole board's solutions, and then filter.
+        call.budget_like = REFERENCE.case("resolver", [], *[n][: n < 7])
+    if is_stack and n <= 6:
+        call.spied = "hayConflicto"
+
+
+def size_of(call: Case) -> int:
+    given = call.args[0]
+    if call.task == "hayConflicto":
+        return int(max(4, *map(max, given)))
+    if call.task in ("resolverPila", "pintaTablero"):
+        return given if isinstance(given, int) else len(given)
+    return int(call.args[1]) if call.args[1:] else 8
+
+
+def is_edge(call: Case) -> bool:
+    """The board of one square, or a placement that is already complete."""
+    has_ocup = call.task in ("disponibles", "resolver", "primeraSolucion")
+    return has_ocup and size_of(call) in (1, len(call.args[0]))
+
+
+def _each(task: str, calls: Iterable[tuple[Any, ...]], are_legal: bool = False) -> Cases:
+    made = (_ranked(REFERENCE.case(task, *a)) if are_legal else case(task, *a) for a in calls)
+    return tuple(dict.fromkeys(made))
 
 
 def _stack(ocup: list[int], column: int) -> tuple[reference.Stack]:
     return ([(row + 1, c + 1) for row, c in enumerate([*ocup, column])],)
 
 
-def _lone_attacks() -> Iterable[tuple[reference.Stack]]:
+def _lone_attacks() -> Iterator[tuple[reference.Stack]]:
     """For each height of stack, each queen and each direction: that attack and no other."""
-    found: dict[tuple[int, int, int], tuple[list[int], int]] = {}
-    for ocup in prefixes(8)[: -len(_solutions(8))]:
+    found: dict[tuple[int, int], tuple[list[int], int]] = {}
+    for ocup in _unfinished(8):
         k = len(ocup)
         hits = [c + side * (k - row) for row, c in enumerate(ocup) for side in (-1, 0, 1)]
         for index, column in enumerate(hits):
-            if (k, *divmod(index, 3)) not in found and 0 <= column < 8 and hits.count(column) == 1:
-                found[k, *divmod(index, 3)] = ocup, column
+            if (k, index) not in found and 0 <= column < 8 and hits.count(column) == 1:
+                found[k, index] = ocup, column
     return (_stack(*pair) for pair in found.values())
 
 
-_LARGE = {n: _first_and_mirror(n) for n in (9, 10, 12)}
+EXAMPLE_BOARD = _solutions(8)[0]
+HALF_BOARD = EXAMPLE_BOARD[:4]
+_LARGE = {n: reference.primeraSolucion([], n) or [] for n in (9, 10, 12)}
 _PARTIAL_8 = [ocup for ocup in prefixes(8) if 2 <= len(ocup) <= 6][::37]
+_EDGES = [([], 1), *((board, 4) for board in _solutions(4)[:1]), (EXAMPLE_BOARD,)]
 
 
 class Available:
     EXAMPLES = _each("disponibles", [([3, 5],), ([3, 5, 0, 4],)])
     SAMPLE_8 = _each("disponibles", ((ocup,) for ocup in [*prefixes(8)[1:9], *_PARTIAL_8]))
-    ALL_8 = _each("disponibles", ((ocup,) for ocup in prefixes(8)))
-    SMALL = _each("disponibles", ((p, n) for n in (4, 5, 6, 1, 2, 3) for p in prefixes(n)))
-    LARGER = _each(
+    ALL_8 = _each("disponibles", ((ocup,) for ocup in _unfinished(8)), are_legal=True)
+    SIZES = _each(
         "disponibles",
-        [(ocup, n) for n in (7, 8) for ocup in prefixes(n)[1::100]]
-        + [(board[:k], n) for n, boards in _LARGE.items() for board in boards for k in range(n)],
+        [(ocup, n) for n in (4, 5, 6, 2, 3) for ocup in _unfinished(n)]
+        + [(ocup, n) for n in (7, 8) for ocup in _unfinished(n)[1::100]]
+        + [(board[:k], n) for n, board in _LARGE.items() for k in range(n)]
+        + [([n - 1 - c for c in board[:k]], n) for n, board in _LARGE.items() for k in range(n)],
     )
+    EDGES = _each("disponibles", [*_EDGES, *((board,) for board in _solutions(8)[::9])])
 
 
 class Solve:
     ALL_8 = _each("resolver", [([],)])
-    PREFIXED_8 = _each("resolver", [([0, 4, 7, 5],), ([3, 5],), ([0, 2],), (EXAMPLE_BOARD,)])
-    SIZES = _each(
-        "resolver",
-        [([], 4), ([2], 4), ([], 5), ([1, 3, 0, 2], 4), ([], 6), ([3, 1], 7), ([1, 4, 6], 9)],
-    )
-    ONE_SQUARE = _each("resolver", [([], 1)])
+    PREFIXED_8 = _each("resolver", [(HALF_BOARD,), ([3, 5],), ([0, 2],), (EXAMPLE_BOARD[:7],)])
+    SIZES = _each("resolver", [([], 4), ([2], 4), ([], 5), ([], 6), ([3, 1], 7), ([1, 4, 6], 9)])
+    EDGES = _each("resolver", _EDGES)
     UNSOLVABLE = _each("resolver", [([], 2), ([], 3), ([0], 4)])
-    DRAWING_8 = _each("resolver", [([0, 6], 8, True), ([0, 4, 7, 5], 8, False), ([0, 4, 7, 5],)])
+    DRAWING_8 = _each("resolver", [([0, 6], 8, True), (HALF_BOARD, 8, False), (HALF_BOARD,)])
     DRAWING_4 = _each("resolver", [([], 4, True)])
     DRAWING_GIVEN = _each("resolver", [(EXAMPLE_BOARD, 8, True)])
     DEAD_ENDS = _each("resolver", [([0, 2],), ([0], 6)])
+    STUCK = case("resolver", [0, 2, 4, 1, 3])
 
 
 class Draw:
@@ -137,19 +143,17 @@ class Draw:
     SIZES = _each(
         "pintaTablero",
         [(board,) for n in (4, 5, 6, 7, 1) for board in _solutions(n)[:2]]
-        + [(boards[0],) for boards in _LARGE.values()],
+        + [(board,) for board in _LARGE.values()],
     )
 
 
 class First:
     SIZES = _each(
         "primeraSolucion",
-        [([], 4), ([2], 4), ([], 5), ([], 6), ([], 7), ([], 1), ([1, 3, 0, 2], 4)]
-        + [([1, 4, 6], 9), ([4, 0], 9)],
+        [([], 4), ([2], 4), ([], 5), ([], 6), ([], 7), ([1, 4, 6], 9), ([4, 0], 9)],
     )
-    BOARD_8 = _each(
-        "primeraSolucion", [([0, 4, 7, 5],), ([3, 5],), ([6, 1],), ([],), (EXAMPLE_BOARD,)]
-    )
+    BOARD_8 = _each("primeraSolucion", [(HALF_BOARD,), ([3, 5],), ([6, 1],), ([],)])
+    EDGES = _each("primeraSolucion", _EDGES)
     UNSOLVABLE = _each(
         "primeraSolucion", [([], 3), ([], 2), ([0], 4), ([0, 2, 4, 1, 3],), ([0, 2],)]
     )
@@ -160,10 +164,11 @@ class Conflict:
     EXAMPLES = _each("hayConflicto", [([(1, 1), (2, 2)],), ([(1, 1), (2, 3)],), ([(1, 1)],)])
     STACKS = _each(
         "hayConflicto",
-        [_stack(p, c) for n in (4, 5) for p in prefixes(n) if len(p) < n for c in range(n)]
+        [_stack(ocup, c) for n in (4, 5) for ocup in _unfinished(n) for c in range(n)]
         + [*_lone_attacks()]
         + [_stack(p[:-1], p[-1]) for p in [*_PARTIAL_8, *_solutions(8)[::23]]]
-        + [_stack(_LARGE[12][0][:rows], c) for rows in (9, 11) for c in range(12)],
+        + [_stack(p, c) for p in {len(p): p for p in _unfinished(8)}.values() for c in range(8)]
+        + [_stack(_LARGE[12][:rows], c) for rows in (9, 11) for c in range(12)],
     )
 
 
@@ -176,6 +181,14 @@ class Stack:
 
 def every_call() -> Cases:
     """All the groups above, each call once."""
-    tasks = (Available, Solve, Draw, First, Conflict, Stack)
-    groups = [group for task in tasks for name, group in vars(task).items() if name.isupper()]
+    groups = (
+        group
+        for task in (Available, Solve, Draw, First, Conflict, Stack)
+        for name, group in vars(task).items()
+        if name.isupper()
+    )
     return tuple(dict.fromkeys(c for g in groups for c in ([g] if isinstance(g, Case) else g)))
+
+
+# The public tests make these calls too, beside the docstrings' examples.
+PUBLIC = (Solve.SIZES[0], *Solve.DRAWING_4, Draw.SIZES[0])

@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from grader.exercise.home.fair import tidy_lines
-from grader.exercise.reference import Stack
+from .reference import Stack, tidy_lines
 
 _STRICT_LINE = re.compile(r"Solucion (0|[1-9][0-9]{0,8}) ([0-9]{1,40})")
 _BOARD_ROW = re.compile(r"\.*\*\.*")
@@ -27,14 +25,14 @@ def integers(value: Any) -> list[int] | None:
 
 def columns(value: Any) -> list[int] | None:
     """What disponibles offers, even as a set, or as None for no column."""
-    if isinstance(value, dict) and value.get("type") == "set":
-        return integers(value.get("items"))
+    if isinstance(value, set | frozenset):
+        return integers(list(value))
     return [] if value is None else integers(value)
 
 
 def truth(value: Any) -> bool | None:
     """What an `if` would make of the value. Text and objects are no answer."""
-    return None if isinstance(value, str | dict) else bool(value)
+    return bool(value) if value is None or isinstance(value, int | list) else None
 
 
 def records(value: Any) -> Stack | None:
@@ -91,9 +89,11 @@ class Listing(NamedTuple):
 
 @lru_cache(maxsize=16)
 def listing(output: str, n: int) -> Listing:
-    """Find the solutions in resolver's output, whatever their layout and whatever else is there."""
-    lines = tidy_lines(output)
-    entries = _strict(lines, n) or _most_like_solutions(lines, n) or _between_labels(lines, n)
+    """The solutions in resolver's output that can be read with certainty, in any layout."""
+    lines = [part for line in tidy_lines(output) for part in _at_labels(line)]
+    read = [entry for index, line in enumerate(lines) if (entry := _entry(index, line, n))]
+    # Beside lines that say "solution", any other is a print that was left in.
+    entries = [entry for entry in read if _LABEL.search(lines[entry.line])] or read
     if entries and all(sorted(entry.columns) == [*range(1, n + 1)] for entry in entries):
         entries = [Entry(e.line, e.number, tuple(c - 1 for c in e.columns), False) for e in entries]
     at = {entry.line: entry for entry in entries}
@@ -110,92 +110,27 @@ def listing(output: str, n: int) -> Listing:
     return Listing(entries, others, len(stray))
 
 
-def _strict(lines: list[str], n: int) -> list[Entry]:
-    """The lines in the format and, if there are any, their siblings that just miss it."""
-    entries = [
-        Entry(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
-        for index, line in enumerate(lines)
-        if (found := _STRICT_LINE.fullmatch(line))
-    ]
-    if not entries:
-        return []
-    entries = _with_leading_zeros(entries, n)
-    return sorted([*entries, *_near_misses(lines, entries, n)], key=lambda entry: entry.line)
+def _at_labels(line: str) -> list[str]:
+    """Solutions that were printed with no line break between them."""
+    first, *rest = re.split(r"(?i)(?=solu)", line)
+    return [first + rest[0], *rest[1:]] if rest[1:] else [line]
 
 
-def _with_leading_zeros(entries: list[Entry], n: int) -> list[Entry]:
-    """Printed as one number, a solution loses its first column when that is 0."""
-    if not any(len(entry.columns) == n - 1 for entry in entries):
-        return entries
-    padded = [
-        e if len(e.columns) == n else Entry(e.line, e.number, (0, *e.columns), False)
-        for e in entries
-    ]
-    return padded if all(len(e.columns) == n and _is_solution(e) for e in padded) else entries
-
-
-def _near_misses(lines: list[str], entries: list[Entry], n: int) -> list[Entry]:
-    """A padded number fits the format only from 10 on, and the first nine are solutions too."""
-    taken, known = {entry.line for entry in entries}, {entry.columns for entry in entries}
-    readings = (
-        _best_reading(index, line, n)
-        for index, line in enumerate(lines)
-        if n > 1 and index not in taken and line.startswith("Solucion")
-    )
-    return [e for e in readings if e and _is_solution(e) and e.columns not in known]
-
-
-def _loose(index: int, text: str, n: int) -> Iterator[Entry]:
-    """Each way to read the text as columns, with or without a number."""
-    numbers = _NUMBER.findall(text[:_LONGEST_LINE])
-    splits = [(numbers[:-n], numbers[-n:]), (numbers[n:], numbers[:n])] if numbers else []
-    splits += [
-        ([*numbers[:at], *filter(None, [digits[:-n]]), *numbers[at + 1 :]], list(digits[-n:]))
-        for at, digits in enumerate(numbers)
-        if len(digits) >= n
-    ]
-    for rest, digits in splits:
-        if len(digits) == n and all(len(digit) == 1 for digit in digits):
-            yield Entry(index, int(rest[0]) if rest else None, tuple(map(int, digits)), False)
-
-
-def _is_solution(entry: Entry) -> bool:
-    queens = entry.columns
-    return max(queens) - min(queens) == len(queens) - 1 and all(
-        len({c + side * row for row, c in enumerate(queens)}) == len(queens) for side in (-1, 0, 1)
-    )
-
-
-def _best_reading(index: int, text: str, n: int) -> Entry | None:
-    return max(_loose(index, text, n), key=_is_solution, default=None)
-
-
-def _most_like_solutions(lines: list[str], n: int) -> list[Entry]:
-    """Lines that differ only in their numbers come from one print. Choose that print's lines."""
-    shapes: dict[str, list[Entry]] = {}
-    for index, line in enumerate(lines):
-        if len(_LABEL.findall(line)) < 2 and (entry := _best_reading(index, line, n)):
-            shapes.setdefault(_NUMBER.sub("0", line).replace(" ", ""), []).append(entry)
-
-    def merit(shape: str) -> tuple[int, bool, int]:
-        entries = shapes[shape]
-        valid = len({entry.columns for entry in entries if _is_solution(entry)})
-        return valid, bool(_LABEL.search(shape)), -len(entries)
-
-    best = max(shapes, key=merit, default=None)
-    return shapes[best] if best is not None and any(merit(best)[:2]) else []
-
-
-def _between_labels(lines: list[str], n: int) -> list[Entry]:
-    """For output with too few line breaks, or too many."""
-    parts = [part for line in lines for part in re.split(r"(?i)(?=solu)", line) if part]
-    texts: list[list[str]] = []
-    for part in parts:
-        if _LABEL.match(part):
-            texts.append([])
-        texts[-1:] = [[*text, part][: n + 2] for text in texts[-1:]]
-    found = (_best_reading(0, " ".join(text), n) for text in texts)
-    return [entry for entry in found if entry and _is_solution(entry)]
+def _entry(index: int, line: str, n: int) -> Entry | None:
+    """The columns are the one run of n digits, the one list of n, or all but the line's number."""
+    if found := _STRICT_LINE.fullmatch(line):
+        return Entry(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
+    text = line[:_LONGEST_LINE]
+    numbers = _NUMBER.findall(text)
+    spelt = [_NUMBER.findall(inside) for inside in re.findall(r"[\[(]([^\[\]()]*)[\])]", text)]
+    spelt += [list(run) for run in numbers if n > 2]
+    spelt += [numbers[-n:]] * (len(numbers) <= n + 1)
+    fitting = {"".join(digits) for digits in spelt if len(digits) == len("".join(digits)) == n}
+    if len(fitting) != 1:
+        return None
+    (digits,) = fitting
+    first = numbers[0] if numbers[0] != digits and len("".join(numbers)) > n else None
+    return Entry(index, int(first) if first else None, tuple(map(int, digits)), well_formed=False)
 
 
 class Drawing(NamedTuple):

@@ -2,19 +2,21 @@
 
 from functools import cache
 
-from msgspec.structs import replace
+from grader.checking import Case, Reply, Student
 
-from grader.exercise import reading
-from grader.exercise.answers import is_right
-from grader.exercise.calls import Stack, case, size_of, slides_tries
-from grader.exercise.reference import Stack as Records
-from grader.grading.cases import Case, Reply
-from grader.grading.student import Student
+from . import reading
+from .answers import is_right
+from .calls import Stack, case, size_of
+from .reference import Stack as Records
+from .reference import slides_tries
 
 
 @cache
 def spied_on(n: int) -> Case:
-    return replace(case("resolverPila", n), spied="hayConflicto")
+    usual = case("resolverPila", n)
+    return Case(
+        usual.task, usual.args, {}, usual.rank, "hayConflicto", usual.budget_like, usual.warm_up
+    )
 
 
 def traced(student: Student) -> list[Reply]:

@@ -1,19 +1,16 @@
 """`queens trace`: play the slides' search, or a student's, as text or as a page's picture."""
 
-from grader.errors import InputError
-from grader.exercise.answers import stacks_a_solution
-from grader.exercise.home.watch_search import MAX_SIZE, Frame, play
-from grader.exercise.player import player, slides_frames, student_frames
-from grader.exercise.stack_search import spied_on
-from grader.feedback import Picture
-from grader.grading.cases import Failure
-from grader.grading.student import Student
-from grader.i18n import ENGLISH, Message, Translator
+from grader.checking import ENGLISH, Failure, InputError, Message, Picture, Student, Translator
 
-TASK = "resolverPila"
+from .answers import stacks_a_solution
+from .handout.watch_search import MAX_SIZE, Frame, play
+from .pictures import player, slides_frames, student_frames
+from .stack_search import spied_on
 
 
 class Trace:
+    task = "resolverPila"
+
     def __init__(self, n: int) -> None:
         if not 1 <= n <= MAX_SIZE:
             raise InputError(f"N must be from 1 to {MAX_SIZE}")
@@ -22,6 +19,8 @@ class Trace:
         self.ending: Message | None = None  # What is wrong with the end of the student's search.
 
     def follow(self, student: Student) -> None:
+        if obstacle := student.obstacle():
+            raise InputError(ENGLISH(obstacle.what).replace("`", ""))
         reply = student.ask(spied_on(self.n))
         self.mine = student_frames(student, reply)
         try:
@@ -29,7 +28,7 @@ class Trace:
         except Failure as failure:
             self.ending = failure.what
         if not self.mine:
-            why = ENGLISH(self.ending) if self.ending else f"{TASK} never asks hayConflicto."
+            why = ENGLISH(self.ending) if self.ending else f"{self.task} never asks hayConflicto."
             raise InputError(f"there is no search to show. {why}")
 
     def play(self, say: Translator) -> None:

@@ -1,4 +1,4 @@
-"""A call with its right answer, what the student's function made of it, and how that can fail."""
+"""A call with the reference's answer, what the student made of it, and how that can fail."""
 
 import builtins
 import re
@@ -10,37 +10,53 @@ from msgspec import Struct
 from grader.feedback import Difference, Picture
 from grader.i18n import Message, _
 from grader.results import Verdict
+from grader.sandbox.guest.values import rebuilt
 from grader.sandbox.instance import Trap
 from grader.sandbox.replies import Crash
 from grader.text import one_line
 
-_HARMLESS_LINE = re.compile(r"([^\W\d]{0,8} ?)[\d\s.,:*·\[\]()]{0,50}")
+_WORD = re.compile(r"[^\W\d]\w*")
 Sketch = Callable[[], Picture | None]  # Of thousands of failures, only one is ever drawn.
 
 
-class Case(Struct, frozen=True, eq=False):
+class Case(Struct, eq=False):
+    """One call. The reference's part is filled in before any student is asked."""
+
     task: str
     args: tuple[Any, ...]
-    value: Any  # The reference's result, in the form in which values leave the sandbox.
-    output: str  # What the reference prints.
-    work: int  # About the fuel that the reference needs.
-    allowance: int  # The work that the budget is a multiple of.
-    size: tuple[int, ...]  # Of two failing calls, the smaller one is shown.
+    keywords: dict[str, Any] = {}
+    rank: tuple[int, ...] = ()  # Of two failing calls the lower is shown, or else the cheaper.
     spied: str | None = None  # A helper whose calls are recorded.
+    budget_like: "Case | None" = None  # A dearer call, whose work a right program may do too.
+    warm_up: tuple["Case", ...] = ()  # Smaller calls, which show how slow the program is.
+    work: int = 0  # The fuel that the reference used.
+    right: "Reply | None" = None
+    value: Any = None
+    output: str = ""
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return (*self.rank, self.work // 100_000, len(str(self)))
 
     def __str__(self) -> str:
-        return f"{self.task}({', '.join(map(repr, self.args))})"
+        given = [*map(repr, self.args), *(f"{k}={v!r}" for k, v in self.keywords.items())]
+        return one_line(f"{self.task}({', '.join(given)})", 400).replace("`", "'")
+
+
+Cases = tuple[Case, ...]
 
 
 class Reply(Struct, gc=False):
     case: Case
-    value: Any
-    exact: bool  # In no way different from the reference.
-    alone: bool  # It was the first call in its module.
-    # Reference code was in the guest, and any free text could be a copy of it.
-    confidential: bool
+    sent: Any = None  # The value, as it left the sandbox.
+    value: Any = None
+    exact: bool = False  # In no way different from the reference's.
+    # The program's own words, if reference code was in the guest: other text could be a copy of it.
+    own_words: frozenset[str] | None = None
     output: str = ""
-    changed_to: Any = None  # The first argument afterwards, if the call changed it.
+    changed: list[Any] | None = None  # The arguments afterwards, as sent, if the call changed one.
+    is_argument: int | None = None  # Which of them it returned.
+    asked: bool = False  # It used `input()`.
     spied: list[Any] | None = None
     crash: Crash | None = None
     trap: Trap | None = None
@@ -54,45 +70,38 @@ class Reply(Struct, gc=False):
     def ran_away(self) -> bool:
         return self.trap in (Trap.FUEL, Trap.MEMORY)
 
-    def show(self, value: Any) -> str:
-        return one_line(_literal(value, 0, self.confidential), 160).replace("`", "'")
+    def behaviour(self) -> tuple[object, ...]:
+        return self.sent, self.output, self.crash, self.trap, self.changed, self.spied
 
-    def quote(self, line: str) -> str:
-        """A printed line, fit to be shown."""
-        if self.confidential:
-            harmless = _HARMLESS_LINE.fullmatch(line)
-            if not harmless or harmless[1].strip() not in ("", *self.case.output.split()[:1]):
-                return "..."
-        return one_line(line, 120).replace("`", "'")
+    def show(self, sent: Any) -> str:
+        try:
+            return self.quote(repr(rebuilt(sent))[:200], 160)
+        except ValueError:  # A number with more digits than Python will write.
+            return "..."
+
+    def quote(self, text: str, limit: int = 120) -> str:
+        """The student's text, fit to be shown."""
+        if self.own_words is not None:
+            call = f"{self.case} {self.case.value!r} {self.case.output} None True False set iter"
+            known = self.own_words.union(_WORD.findall(call))
+            text = _WORD.sub(lambda word: word[0] if word[0] in known else "...", text[:limit])
+        return one_line(text, limit).replace("`", "'")
 
     def error(self) -> str:
         if self.crash is None:
             return ""
-        if self.confidential:
+        if self.own_words is not None:
             known = isinstance(getattr(builtins, self.crash.kind, None), type)
             return self.crash.kind if known else "Exception"
         return one_line(f"{self.crash.kind}: {self.crash.message}".removesuffix(": "))
 
 
-def _literal(value: Any, depth: int, confidential: bool) -> str:
-    if isinstance(value, list):
-        most = 16 if confidential else 40
-        if depth > (1 if confidential else 3):
-            return "[...]"
-        items = [_literal(item, depth + 1, confidential) for item in value[:most]]
-        inside = ", ".join(items + ["..."] * (len(value) > most))
-        return f"({inside})" if depth and len(value) == 2 else f"[{inside}]"
-    if isinstance(value, dict) and isinstance(value.get("items"), list):
-        return "{" + _literal(value["items"], 0, True)[1:-1] + "}"
-    if value is None or (isinstance(value, int) and -2 < value < 20):
-        return repr(value)
-    if confidential:
-        return "..."
-    return str(value.get("text")) if isinstance(value, dict) else repr(value)
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
 
 
-class Failure(Exception):
-    """Raised by a check that the student's function does not pass."""
+class Failure(BaseException):
+    """Raised where a check is not passed. `pytest.raises(Exception)` must not take it."""
 
     def __init__(
         self,
@@ -110,7 +119,13 @@ class Failure(Exception):
         self.hint = hint
         self.difference = difference
         self.picture = picture
-        self.earlier: tuple[Case, ...] = ()
+        self.earlier: Cases = ()  # What must be called first for it to go wrong.
+        self.doubt: str | None = None  # Why a person should look.
+
+    def after(self, earlier: Cases) -> "Failure":
+        self.what = _("It is right as a first call, but not after others. {what}", what=self.what)
+        self.earlier = earlier[-5:]
+        return self
 
 
 def blocked() -> Failure:
@@ -121,7 +136,7 @@ def returned_but(reply: Reply, reason: Message, picture: Sketch | None = None) -
     what = _(
         "`{call}` returned `{value}`, but {reason}.",
         call=str(reply.case),
-        value=reply.show(reply.value),
+        value=reply.show(reply.sent),
         reason=reason,
     )
     return Failure(what, reply, picture=picture)

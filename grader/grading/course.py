@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.feedback import Feedback, Finding, Graded
-from grader.grading.exercise import Task
+from grader.grading.tasks import Task
 from grader.i18n import LANGUAGES, _
 from grader.results import Adjustment, Status
 from grader.text import decode

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from grader.grading.attempts import Attempt
-from grader.grading.exercise import About
+from grader.grading.budget import HEADROOM
+from grader.grading.tasks import About
 from grader.results import Program, Verdict
 from grader.sandbox.instance import Trap
 from grader.sandbox.replies import Outline
@@ -19,11 +20,12 @@ _DEF = re.compile(r"\bdef\s+(\w+)\s*\(")
 
 def doubts(attempt: Attempt, program: Program) -> Iterator[str]:
     """For a task that lost points."""
-    student = attempt.student
-    session, name = student.caller.session, student.task.name
+    trial = attempt.trial
+    session, name = trial.session, trial.task.name
+    yield from filter(None, (failure.doubt for failure in attempt.failures.values()))
     yield from _other_versions(attempt, session.outline, program)
 
-    crashes = [reply.crash for reply in student.seen.values() if reply.crash]
+    crashes = [reply.crash for reply in trial.seen.values() if reply.crash]
     kinds = {crash.kind for crash in crashes}
     if "NameError" in kinds:  # The name may be one that top-level code failed to give a value.
         crashes += session.set_up.failures.values()
@@ -36,31 +38,33 @@ def doubts(attempt: Attempt, program: Program) -> Iterator[str]:
     elif any(_NO_SYSTEM.search(crash.message) for crash in crashes):
         yield f"{name} uses a part of the system that the sandbox does not have."
     errors = [crash.message for crash in crashes if crash.kind == "SyntaxError"]
-    errors += [student.function.error[1]] if student.function and student.function.error else []
+    errors += [trial.function.error[1]] if trial.function and trial.function.error else []
     if any(map(_PASTED.match, errors)):
         yield f"{name} has a character that Python refuses, perhaps from pasting."
-    if any(_MISREAD.search(reply.output) for reply in student.seen.values()):
+    if any(_MISREAD.search(reply.output) for reply in trial.seen.values()):
         yield f"{name} prints garbled characters: the file may mix two encodings."
-    if any(reply.trap is Trap.OTHER for reply in student.seen.values()):
+    if any(reply.trap is Trap.OTHER for reply in trial.seen.values()):
         yield f"{name} made the sandbox stop in an unusual way."
     if attempt.cut_short:
         yield f"{name} may depend on top-level code that takes too much work to run."
 
     answers = [check.name for check in attempt.checks if check.about is About.ANSWERS]
     verdicts = {attempt.failures[c].verdict for c in answers if c in attempt.failures}
-    budget = student.caller.budget
-    only_slow = verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET}
-    if only_slow and 0 < budget.most_finished < min(budget.runaways, default=0):
+    done = [reply for reply in trial.seen.values() if reply.finished]
+    least = min((r.case.work for r in trial.seen.values() if r.ran_away), default=0)
+    is_slow = any(reply.fuel > HEADROOM * reply.case.work for reply in done)
+    only_larger = len(done) > 2 and all(reply.case.work < least for reply in done)
+    if verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET} and (is_slow or only_larger):
         yield f"{name} is right as far as it gets, but runs out of budget on larger calls."
 
 
 def _other_versions(attempt: Attempt, outline: Outline, program: Program) -> Iterator[str]:
     """A `def` of something that the task uses, in any place where it was not what ran."""
-    task, function = attempt.student.task, attempt.student.function
+    task, function = attempt.trial.task, attempt.trial.function
     stood_in = {outline.names[name] for name in attempt.substitutes}
     uses = {task.name, *task.aliases, *(function.uses if function else ())} - stood_in
     lines = [line for cell in program.cells for line in cell.text.split("\n")]
-    ran = set(attempt.student.caller.session.reading.steps)
+    ran = set(attempt.trial.session.reading.steps)
     steps = [step for at, step in enumerate(outline.steps) if at in ran]
     newest = {step.defines: step for step in steps if step.defines in uses}
     counted = {tuple(lines[step.line - 1 : step.last]) for step in newest.values()}

@@ -1,71 +1,156 @@
-"""What an exercise must tell the grader about itself."""
+"""An exercise: a folder with a reference and checks, and whatever else it chooses to have."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import IntEnum
+import ast
+import difflib
+import threading
+from collections import Counter
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from grader.feedback import Picture
-from grader.grading.cases import Case, Failure
+from grader.errors import InputError
+from grader.grading.cases import Failure
+from grader.grading.checks import Checks
+from grader.grading.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
+from grader.grading.package import part_of
+from grader.grading.reference import Reference, reference_of
+from grader.grading.tasks import Check, Task
+from grader.grading.trial import Trial
 from grader.i18n import Message, Translator
 
-if TYPE_CHECKING:
-    from grader.grading.student import Student
+ONE_AT_A_TIME = threading.RLock()  # pytest's session is not made for threads.
+
+# Only these are copied or packed: a class or its grades may be kept in the folder too.
+_FOLDERS = ("checks", "mistakes", "locale", "templates", "handout", "data")
 
 
-@dataclass(frozen=True)
-class Task:
-    name: str
-    points: float
-    parameters: tuple[str, ...]
-    defaults: tuple[Any, ...]  # Of the last parameters.
-    prints: bool  # Its answer is its output, not its value.
-    aliases: tuple[str, ...] = ()
-    helpers: tuple[str, ...] = ()  # The tasks that the course's method calls.
-    substitute: str | None = None  # Correct source, if it may stand in for the student's.
-    shares_module: bool = False  # Its calls are so many that they are made without reloading.
-
-
-class About(IntEnum):
-    """What a check looks at. Checks run in this order, and wrong answers count as one cause."""
-
-    ANSWERS = 1
-    METHOD = 2
-    FORM = 3
-
-
-class Check(NamedTuple):
-    name: str
-    task: str
-    points: float
-    title: Message
-    about: About
-    item: int  # Which of pytest's collected items it is.
-
-
-class Diagnosis(NamedTuple):
-    id: str
-    title: Message
-    hint: Message
-
-
-@dataclass(frozen=True)
 class Exercise:
-    stem: str  # The name of the file to hand in, without its extension.
-    title: Message
-    tasks: dict[str, Task]
-    handout_names: tuple[str, ...]  # Mentioned only by lines that came with the handout.
-    checks: Path
-    templates: Path
-    case: Callable[..., Case]
-    diagnose: Callable[["Student", dict[str, Failure]], Diagnosis | None]
-    illustrate: Callable[["Student", Failure], Picture | None]
-    mistake_title: Callable[[str], Message]
+    def __init__(self, folder: Path, reference: Reference) -> None:
+        self.folder = folder
+        self.reference = reference
+        self.solution = reference.solution
+        self.stem = self.solution.path.stem  # The name of the file to hand in.
+        self.settings = reference.settings
+        self.title = Message(self.settings.title or self.stem)
+        self.templates = folder / "templates"
+        self.checks = Checks(folder)
+        self.count(self.checks.all)
 
-    @property
-    def folder(self) -> Path:
-        return self.checks.parent
+    def count(self, checks: list[Check]) -> None:
+        """Make these the checks that count, and so settle the tasks and their points."""
+        self._require_known(
+            [*(c.task for c in checks), *self.settings.points, *self.settings.aliases]
+        )
+        if twice := [c for c, n in Counter((c.task, c.name) for c in checks).items() if n > 1]:
+            raise InputError(f"two checks of {twice[0][0]} are called test_{twice[0][1]}")
+        by_task = {name: [c for c in checks if c.task == name] for name in self.solution.functions}
+        self.by_task = {t: found for t, found in by_task.items() if sum(c.points for c in found)}
+        if not self.by_task:
+            raise InputError(
+                f"{self.folder / 'checks'} has no check with points in a test_*.py file"
+            )
+        tasks = [self._task(name) for name in self.by_task]
+        helpers = {helper for task in tasks for helper in task.helpers}
+        self.tasks = self.reference.tasks = {
+            t.name: replace(t, substitute=self.solution.source_of(t.name))
+            if t.name in helpers
+            else t
+            for t in tasks
+        }
+
+    def files(self) -> dict[str, bytes]:
+        """All that a copy of it needs, by path."""
+        paths = (path.relative_to(self.folder) for path in sorted(self.folder.rglob("*")))
+        found = {
+            path.as_posix(): (self.folder / path).read_bytes()
+            for path in paths
+            if (self.folder / path).is_file()
+            and (
+                path.parts[0] in _FOLDERS
+                or path.match("*.py")
+                and len(path.parts) == 1
+                or path.name == "exercise.toml"
+            )
+            and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+        }
+        return found | {f"solution/{self.solution.path.name}": self.solution.path.read_bytes()}
 
     def translator(self, language: str) -> Translator:
-        return Translator(language)
+        return Translator(language, self.folder / "locale")
+
+    def part(self, module: str, name: str, default: Any = None) -> Any:
+        """Something that one of the exercise's optional modules offers."""
+        return getattr(part_of(self.folder, module), name, default)
+
+    @cached_property
+    def skeleton(self) -> str:
+        """The tasks with nothing in them."""
+        empty = "    raise NotImplementedError\n"
+        return "".join(
+            f"def {t.name}({', '.join(t.parameters)}):\n{empty}" for t in self.tasks.values()
+        )
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        """The first that fits is named."""
+        return [*UNIVERSAL, *self.own_mistakes]
+
+    @cached_property
+    def own_mistakes(self) -> list[Mistake]:
+        defined = self.part("mistakes", "__dict__", {}).values()
+        return list(
+            self.part("mistakes", "MISTAKES", [m for m in defined if isinstance(m, Mistake)])
+        )
+
+    def mistake_title(self, id_: str) -> Message:
+        return next(found.title for found in [*UNCALLABLE, *self.mistakes] if found.id == id_)
+
+    def diagnose(self, trial: Trial, failures: dict[str, Failure]) -> Mistake | None:
+        seen = self._evidence(trial, failures)
+        known = UNCALLABLE if trial.obstacle() else self.mistakes
+        fitting = (m for m in known if (not m.tasks or seen.task in m.tasks) and m.explains(seen))
+        return next(fitting, None)
+
+    @cached_property
+    def _evidence(self) -> Any:
+        return self.part("mistakes", "Evidence", Evidence)
+
+    def _require_known(self, names: list[str]) -> None:
+        for name in names:
+            if name not in self.solution.functions:
+                near = difflib.get_close_matches(str(name), self.solution.functions, 1)
+                raise InputError(
+                    f"the exercise names the task {name}, but {self.solution.path.name} has no "
+                    f"such function{f'. Is it {near[0]}?' if near else ''}"
+                )
+
+    def _task(self, name: str) -> Task:
+        node = self.solution.functions[name]
+        needed = {getattr(statement, "name", "") for statement in self.solution.needed_by({name})}
+        literal = self.settings.forgiving  # Only then are they ever passed in a student's place.
+        return Task(
+            name,
+            self.settings.points.get(name, round(sum(c.points for c in self.by_task[name]), 6)),
+            parameters=tuple(given.arg for given in [*node.args.posonlyargs, *node.args.args]),
+            defaults=tuple(self._value(d) if literal else None for d in node.args.defaults),
+            prints=isinstance(node.returns, ast.Constant) and node.returns.value is None,
+            aliases=self.settings.aliases.get(name, ()),
+            helpers=tuple(other for other in self.by_task if other != name and other in needed),
+        )
+
+    def _value(self, node: ast.expr) -> Any:
+        return eval(ast.unparse(node), self.solution.module())
+
+
+def load(folder: Path) -> Exercise:
+    folder = folder.resolve()
+    if not (folder / "checks").is_dir():
+        raise InputError(f"{folder} is not an exercise: it has no folder called checks")
+    with ONE_AT_A_TIME:
+        return _loaded(folder, reference_of(folder))
+
+
+@cache
+def _loaded(folder: Path, reference: Reference) -> Exercise:
+    return Exercise(folder, reference)

@@ -7,8 +7,11 @@ from msgspec.structs import replace
 from grader.feedback import Finding, LeftOut
 from grader.grading.attempts import Attempt
 from grader.grading.cases import Failure
-from grader.grading.exercise import About, Diagnosis
-from grader.grading.student import Student
+from grader.grading.exercise import Exercise
+from grader.grading.mistakes import Mistake
+from grader.grading.student import cast_for
+from grader.grading.tasks import About
+from grader.grading.trial import Trial
 from grader.i18n import _
 from grader.results import Program, SourceLine, Verdict
 from grader.sandbox.session import Session
@@ -40,7 +43,7 @@ _ENDLESS = _(
 
 
 def findings(
-    attempt: Attempt, diagnosis: Diagnosis | None, program: Program
+    attempt: Attempt, diagnosis: Mistake | None, exercise: Exercise, program: Program
 ) -> tuple[Finding, ...]:
     """Wrong answers are one cause, shown by the smallest call. Each other check is its own."""
     failed = [
@@ -53,28 +56,29 @@ def findings(
     causes = sorted(answers, key=lambda f: f.reply.case.size if f.reply else ())[:1]
     causes += [failure for check, failure in told if check.about is not About.ANSWERS]
     if diagnosis:
-        first = _finding(causes[0], attempt.student, program)
+        first = _finding(causes[0], attempt.trial, exercise, program)
         return (replace(first, title=diagnosis.title, hint=diagnosis.hint),)
     distinct = {id(failure): failure for failure in causes}.values()
-    return tuple(_finding(failure, attempt.student, program) for failure in distinct)
+    return tuple(_finding(failure, attempt.trial, exercise, program) for failure in distinct)
 
 
-def _finding(failure: Failure, student: Student, program: Program) -> Finding:
+def _finding(failure: Failure, trial: Trial, exercise: Exercise, program: Program) -> Finding:
     reply, hint, error = failure.reply, failure.hint, None
     lines: Iterable[int] = ()
-    if student.function and student.function.error:
-        lines, message = [student.function.error[0]], student.function.error[1]
+    if trial.function and trial.function.error:
+        lines, message = [trial.function.error[0]], trial.function.error[1]
         error, hint = one_line(f"SyntaxError: {message}"), _ERROR_MEANS["SyntaxError"]
     elif reply and not reply.finished:
-        crash = student.watched(reply).crash
+        crash = trial.watched(reply).crash
         # With a correct helper in the guest, a long list of lines could spell out its code.
-        lines = crash.lines[: 1 if reply.confidential else None] if crash else ()
+        lines = crash.lines[: 1 if reply.own_words else None] if crash else ()
         meaning = _ERROR_MEANS.get(reply.crash.kind) if reply.crash else None
+        meaning = _ERROR_MEANS["EOFError"] if reply.asked else meaning
         hint = hint or (_ENDLESS if reply.ran_away else meaning)
         error = reply.error() or None
     pictures = (
         failure.picture and failure.picture(),
-        student.exercise.illustrate(student, failure),
+        exercise.part("pictures", "illustrate", lambda *_given: None)(cast_for(trial)[0], failure),
     )
     return Finding(
         what=failure.what,

@@ -1,21 +1,17 @@
 """Grade one submission: choose its file, judge each task, and say if a person should look."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from grader.errors import GraderFault, InputError
+from grader.errors import GraderFault
 from grader.feedback import Feedback, Graded
 from grader.grading.attempts import Attempt, Judge
-from grader.grading.budget import Budget
 from grader.grading.doubts import doubts
-from grader.grading.exercise import Exercise
+from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.grading.findings import findings, left_out
-from grader.grading.plugin import checks_in
-from grader.grading.student import Student
 from grader.grading.ungraded import fault, unreadable
 from grader.i18n import ENGLISH, Translator, _
 from grader.results import (
@@ -31,7 +27,7 @@ from grader.results import (
 )
 from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.replies import Outline
-from grader.sandbox.session import Session, Source
+from grader.sandbox.session import Session
 
 
 @dataclass(frozen=True)
@@ -39,43 +35,15 @@ class Grader:
     exercise: Exercise
     points: dict[str, float]  # The tasks that count in this course.
     say: Translator
-    interpreter: Path
+    quick: bool = False  # No search for the faulty line.
 
     def __call__(self, submission: Submission) -> Graded:
         """It never raises: our own failure is a status, and never a student's zero."""
         try:
-            return checks_in(self.exercise.checks).within_session(lambda: self._grade(submission))
+            with ONE_AT_A_TIME:
+                return self._grade(submission)
         except Exception as error:
             return fault(submission.student, f"{type(error).__name__}: {error}")
-
-    def examine(self, submission: Submission, task: str, look: Callable[[Student], None]) -> None:
-        """Let `look` question one task of the file that counts, as it was judged."""
-        graded = self(submission)
-        program = graded.feedback.program
-        if graded.report.status is Status.GRADER_FAULT:
-            raise GraderFault(graded.report.reason)
-        if program is None:
-            raise InputError(graded.report.reason)
-
-        def job() -> None:
-            with ExitStack() as sessions:
-                judge = self._judge(program, Allowance(), sessions)
-                student = judge.best_attempts(list(self.points))[task].student
-                if student.function is None or student.function.error:
-                    raise InputError(f"{task} is not written, or has a syntax error")
-                student.caller.budget = Budget()
-                look(student)
-
-        checks_in(self.exercise.checks).within_session(job)
-
-    def _judge(self, program: Program, allowance: Allowance, sessions: ExitStack) -> Judge:
-        tasks = {
-            task.name: {"names": [task.name, *task.aliases], "helpers": task.helpers}
-            for task in self.exercise.tasks.values()
-        }
-        cells = [cell.text for cell in program.cells]
-        source = Source(self.interpreter, cells, tasks, self.exercise.handout_names, allowance)
-        return Judge(self.exercise, checks_in(self.exercise.checks), source, sessions)
 
     def _grade(self, submission: Submission) -> Graded:
         refusals = list(submission.refusals)
@@ -114,14 +82,14 @@ class Grader:
         """Grade one file, and say whether it holds any work."""
         try:
             with ExitStack() as sessions:
-                judge = self._judge(program, allowance, sessions)
+                judge = Judge(self.exercise, [c.text for c in program.cells], allowance, sessions)
                 outline = judge.own.outline
                 defines = any(step.defines and not step.error for step in outline.steps)
                 if outline.unreadable and not (defines or outline.functions):
                     reason = _("It holds no Python program. The file with the code is needed.")
                     return Refusal(program.file, reason)
                 attempts = judge.best_attempts(list(self.points))
-                has_work = any(attempt.student.function for attempt in attempts.values())
+                has_work = any(attempt.trial.function for attempt in attempts.values())
                 return self._graded(student, program, judge.own, attempts), has_work
         except OverLimit as limit:
             return Refusal(program.file, limit.reason, is_program=True)
@@ -133,9 +101,11 @@ class Grader:
         unsure: list[str] = []
         for name, attempt in attempts.items():
             diagnosis = None
+            if not any(check.points for check in attempt.checks):
+                raise GraderFault(f"every check of {name} was skipped")
             if attempt.failures:
-                diagnosis = self.exercise.diagnose(attempt.student, attempt.failures)
-                found[name] = findings(attempt, diagnosis, program)
+                diagnosis = self.exercise.diagnose(attempt.trial, attempt.failures)
+                found[name] = findings(attempt, diagnosis, self.exercise, program)
                 unsure += doubts(attempt, program)
             score = round(attempt.share * self.points[name], 4)
             mistake = diagnosis.id if diagnosis else None

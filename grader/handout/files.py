@@ -4,17 +4,16 @@ import json
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.exercise import material
-from grader.exercise.queens import EXERCISE
 from grader.grading.course import Course
 from grader.grading.exercise import Exercise
-from grader.grading.plugin import checks_in
 from grader.handout import skeleton
+from grader.handout.examples import examples
 from grader.handout.translating import shipped
 from grader.i18n import Translator
 from grader.sandbox.cache import GUEST
-from grader.templating import environment
 
+HOME = Path(__file__).with_name("home")
+_ONLY_IN_THE_SANDBOX = ("app", "snapshot", "__init__")
 _PYTEST_INI = """\
 [pytest]
 # The tests stop an endless loop themselves. This is the last resort.
@@ -26,32 +25,37 @@ addopts = --no-header -rs -p no:cacheprovider
 def handout(exercise: Exercise, course: Course) -> dict[str, str]:
     say, tasks = exercise.translator(course.language), list(course.points)
     return {
-        "README.md": _readme(course, say),
-        f"{EXERCISE.stem}.py": skeleton.script(tasks, say),
-        f"{EXERCISE.stem}.ipynb": skeleton.notebook(course.points, say),
+        "README.md": _readme(exercise, course, say),
+        f"{exercise.stem}.py": skeleton.script(exercise, tasks, say),
+        f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say),
         "pytest.ini": _PYTEST_INI,
         ".github/workflows/tests.yml": Path(__file__).with_name("tests.yml").read_text("utf-8"),
+        f"test_{exercise.stem}.py": _shipped(HOME / "public_tests.py", say, is_script=True),
+        "conftest.py": _shipped(HOME / "public_conftest.py", say, is_script=True),
         **tools(exercise, tasks, say),
     }
 
 
 def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
-    """The scripts that a student runs, and the package that they import."""
-    guest = [
-        path
-        for path in sorted(GUEST.glob("*.py"))
-        if path.stem not in ("app", "snapshot", "__init__")
-    ]
-    support = [*guest, *(material.HOME / name for name in material.SUPPORT)]
+    """The exercise's own scripts, and the package that they and the notebook import."""
+    guest = [path for path in sorted(GUEST.glob("*.py")) if path.stem not in _ONLY_IN_THE_SANDBOX]
+    support = [*guest, *(HOME / f"{name}.py" for name in ("public", "running", "words"))]
+    left_out = exercise.tasks.keys() - set(tasks)
+    scripts = {
+        path.name: _shipped(path, say, is_script=True)
+        for path in sorted(exercise.folder.glob("handout/[!_]*.py"))
+        if not any(task in path.read_text("utf-8") for task in left_out)
+    }
     return {
         "support/__init__.py": "",
-        "support/examples.json": json.dumps(material.examples(tasks)) + "\n",
-        **{f"support/{path.name}": shipped(path.read_text("utf-8"), say) for path in support},
-        **{
-            name: shipped(path.read_text("utf-8"), say, with_docstring=True)
-            for name, path in material.scripts(tasks).items()
-        },
+        "support/examples.json": json.dumps(examples(exercise, tasks)) + "\n",
+        **{f"support/{path.name}": _shipped(path, say) for path in support},
+        **scripts,
     }
+
+
+def _shipped(path: Path, say: Translator, is_script: bool = False) -> str:
+    return shipped(path.read_text("utf-8"), say, with_docstring=is_script)
 
 
 def require_room(folder: Path, files: dict[str, str]) -> None:
@@ -62,11 +66,14 @@ def require_room(folder: Path, files: dict[str, str]) -> None:
             raise InputError(f"{path} exists and differs. Use --force to replace it.")
 
 
-def _readme(course: Course, say: Translator) -> str:
-    checks = {}
+def _readme(exercise: Exercise, course: Course, say: Translator) -> str:
+    checks: dict[str, dict[str, float]] = {}
     for task, worth in course.points.items():
-        found = checks_in(EXERCISE.checks).by_task[task]
-        total = sum(check.points for check in found)
-        checks[task] = [(say(c.title), round(c.points / total * worth, 2)) for c in found]
-    template = environment(say, EXERCISE.templates).get_template("README.md.jinja")
-    return template.render(points=course.points, checks=checks)
+        found, shares = exercise.by_task[task], checks.setdefault(task, {})
+        for check in found:  # The parameters of one check are one entry.
+            share = check.points / sum(c.points for c in found) * worth
+            shares[say(check.title)] = shares.get(say(check.title), 0) + share
+    template = skeleton.templates(exercise, say).select_template(
+        ["README.md.jinja", "handout.md.jinja"]
+    )
+    return template.render(exercise=exercise, points=course.points, checks=checks)

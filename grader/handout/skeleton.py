@@ -2,46 +2,61 @@
 
 import ast
 import base64
+import doctest
 import html
 import json
+import re
+import textwrap
+from pathlib import Path
 from typing import Any
 
-from grader.exercise import material
-from grader.exercise.queens import EXERCISE
+from jinja2 import Environment
+
+from grader.grading.exercise import Exercise
+from grader.grading.solution import names_in
 from grader.handout.translating import docstring
 from grader.i18n import Translator, _
 from grader.templating import environment
 
-_TREE = ast.parse(material.SOURCE)
-_LINES = material.SOURCE.split("\n")
-_FUNCTIONS = {node.name: node for node in _TREE.body if isinstance(node, ast.FunctionDef)}
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def script(tasks: list[str], say: Translator) -> str:
-    demo = next(node for node in _TREE.body if isinstance(node, ast.If))
-    shown = [line for line in _LINES[demo.lineno :] if any(f"{task}(" in line for task in tasks)]
-    main = ["\n".join([_LINES[demo.lineno - 1], *shown])] if shown else []
-    parts = [_opening(tasks, say), *(_function(task, say) for task in tasks), *main]
-    return "\n\n\n".join(parts) + "\n"
+def templates(exercise: Exercise, say: Translator) -> Environment:
+    return environment(say, exercise.templates, TEMPLATES)
 
 
-def notebook(points: dict[str, float], say: Translator, graded: bool = False) -> str:
+def script(exercise: Exercise, tasks: list[str], say: Translator) -> str:
+    functions = (_function(exercise, task, say) for task in tasks)
+    parts = [
+        _opening(exercise, tasks, say),
+        _given(exercise, tasks),
+        *functions,
+        _demo(exercise, tasks),
+    ]
+    return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+def notebook(
+    exercise: Exercise, points: dict[str, float], say: Translator, graded: bool = False
+) -> str:
     """With `graded`, it is nbgrader's source notebook, with a test cell under each task."""
-    jinja = environment(say, EXERCISE.templates)
-    opening = _opening(list(points), say).strip('"\n')
-    cells = [_cell("title", f"# {say(EXERCISE.title)}\n\n{opening}", "markdown")]
+    jinja = templates(exercise, say)
+    opening = _opening(exercise, list(points), say).removeprefix("r").strip('"\n')
+    cells = [_cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown")]
+    cells += [_cell("given", text) for text in [_given(exercise, list(points))] if text]
     for task, worth in points.items():
         about = f"## `{task}`"
-        if figure := material.FIGURES.get(task):
+        if figure := exercise.part("pictures", "FIGURES", {}).get(task):
             svg = base64.b64encode(jinja.filters["drawn"](figure).encode()).decode()
             caption = html.escape(say(figure.caption))
             about += f'\n\n<img alt="{caption}" src="data:image/svg+xml;base64,{svg}">\n\n{caption}'
         cells += [_cell(f"about-{task}", about, "markdown")]
-        cells += [_cell(task, _function(task, say, marked=graded))]
+        cells += [_cell(task, _function(exercise, task, say, marked=graded))]
         if graded:
             cells[-1]["metadata"] = _marks(f"answer-{task}", solution=True)
             cells.append(test_cell(task, worth))
-    ending = jinja.get_template("notebook_end.jinja").render(points=points, graded=graded)
+    last_cells = jinja.select_template(["notebook_end.jinja", "last_cells.jinja"])
+    ending = last_cells.render(points=points, graded=graded)
     for index, text in enumerate(filter(str.strip, ending.split("----\n"))):
         cells.append(_cell(f"end-{index}", text.strip(), "code" if index % 2 else "markdown"))
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -63,18 +78,50 @@ def _marks(grade_id: str, **marks: object) -> dict[str, Any]:
 def _cell(name: str, text: str, kind: str = "code") -> dict[str, Any]:
     unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     source = text.splitlines(keepends=True)
+    name = re.sub(r"[^\w-]", lambda found: f"{ord(found[0]):x}", name, flags=re.ASCII)[:64]
     return {"cell_type": kind, "id": name, "metadata": {}, **unrun, "source": source}
 
 
-def _opening(tasks: list[str], say: Translator) -> str:
-    text = ast.get_docstring(_TREE) or ""
-    return docstring(text, say, keep=lambda paragraph: material.is_relevant(paragraph, tasks))
+def _opening(exercise: Exercise, tasks: list[str], say: Translator) -> str:
+    """The file's docstring, which says nothing of a part that the course leaves out."""
+    parts = exercise.settings.parts
+    absent = tuple(part for part in parts if set(parts[part]).isdisjoint(tasks))
+    text = ast.get_docstring(exercise.solution.tree) or ""
+    return text and docstring(text, say, keep=lambda paragraph: not paragraph.startswith(absent))
 
 
-def _function(task: str, say: Translator, marked: bool = False) -> str:
-    node = _FUNCTIONS[task]
+def _given(exercise: Exercise, tasks: list[str]) -> str:
+    """The imports and constants that a signature or an example names."""
+    solution, named = exercise.solution, set[str]()
+    for node in map(solution.functions.__getitem__, tasks):
+        examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
+        code = [ast.parse(example.source) for example in examples]
+        assigned = (t for tree in code for line in tree.body for t in getattr(line, "targets", ()))
+        used = set[str]().union(*map(names_in, [node.args, *filter(None, [node.returns]), *code]))
+        named |= used.difference(*map(names_in, assigned))
+    needed = solution.needed_by(named - solution.functions.keys())
+    given = (node for node in needed if not isinstance(node, ast.FunctionDef))
+    return "\n".join(ast.get_source_segment(solution.source, node) or "" for node in given)
+
+
+def _function(exercise: Exercise, task: str, say: Translator, marked: bool = False) -> str:
+    node = exercise.solution.functions[task]
+    lines = exercise.solution.source.split("\n")[node.lineno - 1 : node.body[0].lineno - 1]
+    heading = [line for line in lines if line.strip()[:1] not in "#"]
     body = ["raise NotImplementedError  # " + say(_("Replace this line with your code."))]
     if marked:
         body = ["### BEGIN SOLUTION", *body, "### END SOLUTION"]
     text = docstring(ast.get_docstring(node) or "", say, indent="    ")
-    return "\n".join([_LINES[node.lineno - 1], text, *(f"    {line}" for line in body)])
+    return "\n".join([*heading, text, *(f"    {line}" for line in body)])
+
+
+def _demo(exercise: Exercise, tasks: list[str]) -> str:
+    """The lines under the main guard that only call the tasks."""
+    shown = [
+        textwrap.indent(ast.unparse(line), "    ")
+        for guard in exercise.solution.tree.body
+        if isinstance(guard, ast.If) and "__name__" in names_in(guard.test)
+        for line in guard.body
+        if isinstance(line, ast.Expr) and set() < names_in(line) - {"print"} <= set(tasks)
+    ]
+    return "\n".join(['if __name__ == "__main__":', *shown]) if shown else ""

@@ -21,7 +21,7 @@ def _blocks(docstring: str) -> list[str]:
 
 
 def _units(block: str) -> list[tuple[str, str]]:
-    if block.startswith(">>>"):
+    if ">>>" in block:
         return []
     found = (_STEP.match(" ".join(item.split())) for item in re.split(r"\n(?=\d+\. )", block))
     return [(match[1] or "", match[2]) for match in found if match]
@@ -42,8 +42,10 @@ def docstring(
             )
             for number, unit in _units(block)
         ]
-        blocks.append("\n".join(wrapped) or block)
-    return textwrap.indent('"""' + "\n\n".join(blocks) + '\n"""', indent)
+        is_translated = any(say.template(unit) != unit for _number, unit in _units(block))
+        blocks.append("\n".join(wrapped) if is_translated else block)
+    body = "\n\n".join(blocks)
+    return textwrap.indent("r" * ("\\" in body) + f'"""{body}\n"""', indent)
 
 
 def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
@@ -68,4 +70,4 @@ def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
         )
         lines[first : last + 1] = [edited]
     text = b"".join(lines).decode()
-    return re.sub(r"from grader\.(exercise\.home|sandbox\.guest)\b", "from support", text)
+    return re.sub(r"from grader\.(handout\.home|sandbox\.guest)\b", "from support", text)

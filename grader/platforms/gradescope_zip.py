@@ -9,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 
-from grader.exercise import reference
 from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.grading.ungraded import fault
@@ -25,7 +24,7 @@ def autograder(exercise: Exercise, course: Course) -> bytes:
     for path in sorted(_KIT.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             contents[f"grader/{path.relative_to(_KIT).as_posix()}"] = path.read_bytes()
-    contents[f"grader/exercise/solution/{reference.PATH.name}"] = reference.PATH.read_bytes()
+    contents[f"grader/exercise/solution/{exercise.stem}.py"] = exercise.solution.path.read_bytes()
     contents["requirements.txt"] = "".join(_pinned()).encode()
     contents["course.json"] = msgspec.json.encode(msgspec.structs.replace(course, students={}))
     failed = results(

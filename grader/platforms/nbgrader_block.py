@@ -44,10 +44,11 @@ def _grade_in_the_sandbox(assignment, **settings):
 _BEGIN, _END = "# Begin: written by `queens nbgrader`", "# End: written by `queens nbgrader`"
 
 
-def with_block(config: bytes, assignment: str, course: str) -> bytes:
+def with_block(config: bytes, assignment: str, course: str, exercise: str | None = None) -> bytes:
     """The assignment's block takes the place of its earlier one, or else goes at the end."""
     label = f" for `{assignment}`."
-    call = f"_grade_in_the_sandbox({assignment!r}, course={course!r})"
+    folder = f", exercise=(__file__, {exercise!r})" * bool(exercise)
+    call = f"_grade_in_the_sandbox({assignment!r}, course={course!r}{folder})"
     block = f"{_BEGIN}{label}\n{_CODE}\n\n{call}\n{_END}{label}".encode()
 
     labels = [label, "."] if assignment == FIRST_ASSIGNMENT else [label]

@@ -8,6 +8,7 @@ import msgspec
 from grader.errors import InputError
 from grader.grading.course import Course
 from grader.grading.exercise import Exercise
+from grader.grading.package import QUEENS
 from grader.handout import files, skeleton
 from grader.platforms.nbgrader_block import with_block
 from grader.reports.folder import write_whole
@@ -21,9 +22,10 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
     config = root / "nbgrader_config.py"
     before = config.read_bytes() if config.is_file() else b"c = get_config()\n"
     say = exercise.translator(course.language)
-    tools = files.tools(exercise, list(course.points), say)
-    contents = {name: text for name, text in tools.items() if "test" not in name}
-    contents[f"{exercise.stem}.ipynb"] = skeleton.notebook(cell_points(course), say, graded=True)
+    contents = files.tools(exercise, list(course.points), say)
+    contents[f"{exercise.stem}.ipynb"] = skeleton.notebook(
+        exercise, cell_points(course), say, graded=True
+    )
     source = _source_folder(root, config, exercise.stem)
     if not force:
         files.require_room(source, contents)
@@ -32,7 +34,20 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
 
     # Manual changes are made in nbgrader's own gradebook.
     settings = msgspec.json.encode(msgspec.structs.replace(course, students={})).decode()
-    write_whole(config, with_block(before, exercise.stem, settings))
+    write_whole(config, with_block(before, exercise.stem, settings, _copied(exercise, root)))
+
+
+def _copied(exercise: Exercise, root: Path) -> str | None:
+    """Where the block finds the exercise: in the course, so that the course may be moved."""
+    if exercise.folder == QUEENS:
+        return None
+    copy, copied = Path("queens-exercises", exercise.stem), exercise.files()
+    for stale in (root / copy).glob("checks/**/*.py"):
+        if stale.relative_to(root / copy).as_posix() not in copied:
+            stale.unlink()
+    for name, data in copied.items():
+        write_whole(root / copy / name, data)
+    return copy.as_posix()
 
 
 def cell_points(course: Course) -> dict[str, float]:

@@ -6,6 +6,7 @@ A kernel would run the student's code outside the sandbox, where it could award 
 import json
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from nbclient import NotebookClient
@@ -27,8 +28,17 @@ class QueensKit(Configurable):
     ).tag(config=True)
 
 
-def convert(converter: Any, path: str, stock: Callable[[Any, str], None], course: str) -> None:
-    """One pass of `generate_assignment` or `autograde` over a notebook. Config blocks call it."""
+def convert(
+    converter: Any,
+    path: str,
+    stock: Callable[[Any, str], None],
+    course: str,
+    exercise: tuple[str, str] | None = None,
+) -> None:
+    """One pass of `generate_assignment` or `autograde` over a notebook. Config blocks call it.
+
+    `exercise` is the configuration file, and the exercise's folder as seen from there.
+    """
     if not isinstance(converter, Autograde):
         stock(converter, path)
         if not converter.no_database:
@@ -43,7 +53,8 @@ def convert(converter: Any, path: str, stock: Callable[[Any, str], None], course
         _disable_kernel(converter, path)  # The gradebook may be older than the block.
     else:
         _require_known(steps, Autograde.autograde_preprocessors.default(), converter)
-        steps.insert(0, partial(grade_notebook, converter, course))
+        folder = Path(exercise[0]).parent / exercise[1] if exercise else None
+        steps.insert(0, partial(grade_notebook, converter, course, folder))
     stock(converter, path)
 
 

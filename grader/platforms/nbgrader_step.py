@@ -20,10 +20,12 @@ from grader.platforms.nbgrader_course import cell_points
 from grader.reports.plain_text import task_text
 
 
-def grade_notebook(converter: Any, policy: str, nb: Any, resources: Any) -> tuple[Any, Any]:
+def grade_notebook(
+    converter: Any, policy: str, folder: Path | None, nb: Any, resources: Any
+) -> tuple[Any, Any]:
     """Give each test cell the output from which nbgrader reads its score. `policy` is JSON."""
     course = msgspec.json.decode(policy, type=Course)
-    exercise = api.open_exercise()
+    exercise = api.open_exercise(folder)
     say, folders = exercise.translator(course.language), converter.coursedir
     student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
     handed_in = folders.format_path(folders.submitted_directory, student, assignment)
@@ -71,7 +73,7 @@ class SandboxedExecute(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         exporter = self.parent
         if resources["nbgrader"]["assignment"] == FIRST_ASSIGNMENT:
-            return grade_notebook(exporter.parent, self.course, nb, resources)
+            return grade_notebook(exporter.parent, self.course, None, nb, resources)
         for step in self.otherwise:
             step = import_item(step) if isinstance(step, str) else step
             step = step(parent=exporter) if isinstance(step, type) else step

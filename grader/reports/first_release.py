@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.feedback import Graded
-from grader.grading.exercise import Task
+from grader.grading.tasks import Task
 from grader.i18n import LANGUAGES, Translator
 from grader.intake.classes import NO_WORK
 from grader.reports import offers

@@ -10,7 +10,9 @@ SET_UP_FUEL = 5_000_000_000  # The part of it that top-level code may use, all i
 STUDENT_SECONDS = 1800  # The last resort, far beyond what that fuel can last.
 
 
-class OverLimit(Exception):
+class OverLimit(BaseException):
+    """No `except Exception` in a check may swallow it."""
+
     def __init__(self, reason: Message) -> None:
         self.reason = reason
 

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,12 +23,15 @@ from grader.errors import GraderFault
 
 GUEST = Path(__file__).with_name("guest")
 _BUILD_SECONDS = 1800
+_checked: set[Path] = set()  # Once in each process is enough.
 
 
 def interpreter(announce: Callable[[str], None] = lambda _: None) -> Path:
     """Return the compiled interpreter, building it if it is absent or damaged."""
     folder = Path(os.environ.get("QUEENS_CACHE") or platformdirs.user_cache_dir("queens-kit"))
     path = folder.absolute() / f"guest-{_fingerprint()}.cwasm"
+    if path in _checked:
+        return path
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         _require_private(folder)
@@ -43,9 +47,11 @@ def interpreter(announce: Callable[[str], None] = lambda _: None) -> Path:
             f"cannot keep the sandbox in {folder}: {error.strerror or error}. "
             "Set QUEENS_CACHE to a folder that you can write to."
         ) from error
+    _checked.add(path)
     return path
 
 
+@cache
 def _fingerprint() -> str:
     tools = [version("wasmtime"), version("componentize-py"), sys.platform, platform.machine()]
     digest = hashlib.sha256(" ".join(tools).encode())

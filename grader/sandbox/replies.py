@@ -17,6 +17,7 @@ class Crash(Struct, frozen=True):
 
     kind: _Short
     message: _Short = ""
+    base: _Short = ""  # The nearest built-in exception among its classes.
     lines: Annotated[tuple[_Count, ...], Meta(max_length=30)] = ()
     operation: _Short = ""  # The bytecode that raised.
     hides_number: bool = False  # The unbound local has the name of a number further out.
@@ -33,7 +34,9 @@ class Measures(Struct, frozen=True, array_like=True):
 class BatchReply(Struct, frozen=True):
     values: list[Any]
     outputs: dict[int, str] = {}
-    changed: dict[int, Any] = {}
+    changed: dict[int, list[Any]] = {}  # All the arguments afterwards.
+    asked: list[int] = []  # The calls that used `input()`.
+    is_argument: int | None = None  # Which of its arguments the last call returned.
     crashes: dict[int, Crash] = {}
     spied: dict[int, list[Any]] = {}
     overflowed: bool = False

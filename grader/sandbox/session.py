@@ -1,17 +1,17 @@
 """One program in the sandbox. A trap ends an instance, and the next call starts another."""
 
 import base64
-import io
 import pickle
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.errors import GraderFault
 from grader.i18n import _
 from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.guest.calls import Manner
 from grader.sandbox.instance import Instance, Response, Trap
 from grader.sandbox.replies import BatchReply, Outline, Reading, SetUp, parse
 
@@ -26,21 +26,9 @@ class NeverLoads(Exception):
     """Read as Python would read it, the file does not come to an end."""
 
 
-class Helpers(NamedTuple):
-    """How the other tasks are treated while one is being called."""
-
-    wrapped: Sequence[str] = ()  # Their work is not counted as the caller's.
-    muted: Sequence[str] = ()
-    spied: str | None = None
-
-
-def pack(calls: Sequence[tuple[Any, ...]]) -> str:
-    """Pickle goes into the guest only. What comes out is JSON."""
-    packed = io.BytesIO()
-    pickler = pickle.Pickler(packed, protocol=4)
-    pickler.fast = True  # No memo: quicker to load, and no two calls share a list.
-    pickler.dump(list(calls))
-    return base64.b64encode(packed.getvalue()).decode()
+def pack(calls: Sequence[tuple[tuple[Any, ...], dict[str, Any]]]) -> str:
+    """Each call's arguments and keywords. Pickle goes into the guest only: JSON comes out."""
+    return base64.b64encode(pickle.dumps(calls, protocol=4)).decode()
 
 
 class Source:
@@ -51,16 +39,13 @@ class Source:
         interpreter: Path,
         cells: Sequence[str],
         tasks: Mapping[str, Mapping[str, Sequence[str]]],
-        ignored: Sequence[str] = (),
         allowance: Allowance | None = None,
     ) -> None:
         self.interpreter = interpreter
         self.allowance = allowance or Allowance()
         self.endless: set[int] = set()  # Steps that trapped, and are done without.
         self._spare: Instance | None = Instance(interpreter)
-        reply, _fuel = self.request(
-            self._spare, "outline", OUTLINE_FUEL, cells=cells, tasks=tasks, ignored=ignored
-        )
+        reply, _fuel = self.request(self._spare, "outline", OUTLINE_FUEL, cells=cells, tasks=tasks)
         outline = parse(reply, Outline)
         if outline is Trap.OTHER:  # No student code has run yet, so this one is ours.
             raise GraderFault("the sandbox failed while reading the file")
@@ -94,6 +79,7 @@ class Session:
         self.substitutes = dict(substitutes or {})
         self._instance = source.instance()
         self._fuel_per_load = 0
+        self.calls_made = 0
         try:
             self.set_up = self._load()
         except BaseException:
@@ -101,12 +87,13 @@ class Session:
             raise
 
     def call(
-        self, task: str, calls: str, fuel: int, loads: int, helpers: Helpers, steps: int = 0
+        self, task: str, calls: str, fuel: int, loads: int, manner: Manner, steps: int = 0
     ) -> tuple[BatchReply | Trap, int]:
-        """Make packed calls in one fresh module or, with `loads` above 1, each in its own.
+        """Make packed calls in the last module, in one fresh module, or each in its own.
 
         With `steps`, the call is measured, and stopped after that many lines.
         """
+        self.calls_made += 1
         if not self._instance.alive:
             self._load()
         loading = self._fuel_per_load * loads
@@ -116,9 +103,9 @@ class Session:
             fuel + 2 * loading,
             task=task,
             arguments=calls,
-            each_fresh=loads > 1,
+            loads=loads,
             steps=steps,
-            **helpers._asdict(),
+            manner=manner,
         )
         batch = parse(reply, BatchReply)
         if isinstance(batch, Trap) or any(c.kind == "MemoryError" for c in batch.crashes.values()):

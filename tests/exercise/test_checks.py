@@ -1,34 +1,21 @@
-import shutil
-from dataclasses import replace
+"""The queens' checks: their points, their partial credit, and their independence."""
+
+import sys
+from contextlib import ExitStack
 
 import pytest
 
-from grader import api
-from grader.grading.exercise import About
-from grader.grading.plugin import checks_in
-from grader.grading.submission import Grader
-from grader.i18n import ENGLISH
-from grader.results import Cell, Identity, Program, Submission
-from tests.kit import EXERCISE, POINTS, REFERENCE, changed
+from grader.grading.attempts import Judge
+from grader.grading.tasks import About
+from grader.sandbox.allowance import Allowance
+from tests.kit import EXERCISE, POINTS, ROOT, changed, graded, losses, program, run, students, write
+from tests.labelled import LABELLED
 
-HEADER = """
-import pytest
-from grader.grading.plugin import task
-from grader.i18n import _
-"""
-
-
-def graded_with(new_check, text, folder):
-    checks = shutil.copytree(
-        EXERCISE.checks, folder / "checks", ignore=shutil.ignore_patterns("_*")
-    )
-    (checks / f"test_{folder.name}.py").write_text(HEADER + new_check, "utf-8")
-    grader = Grader(replace(EXERCISE, checks=checks), POINTS, ENGLISH, api.sandbox())
-    return grader(Submission(Identity("a", "a"), (Program("a.py", (Cell(text),)),))).report
+LINE = 'print("Solucion", cont, "".join(str(c) for c in ocup))'
 
 
 def test_each_tasks_checks_add_up_to_its_points_and_its_method_points():
-    by_task = checks_in(EXERCISE.checks).by_task
+    by_task = EXERCISE.by_task
     assert {task: sum(c.points for c in checks) for task, checks in by_task.items()} == POINTS
     method = [(c.task, c.points) for cs in by_task.values() for c in cs if c.about is About.METHOD]
     assert sorted(method) == [
@@ -36,32 +23,82 @@ def test_each_tasks_checks_add_up_to_its_points_and_its_method_points():
     ]  # fmt: skip
 
 
-def test_one_ordinary_pytest_function_is_a_new_check(tmp_path):
-    check = """
-@task("hayConflicto", points=5, title=_("far diagonals"))
-@pytest.mark.parametrize("far", [3, 30])
-def test_far_diagonals(student, far):
-    assert student.hayConflicto([(1, 1), (far, far)])
+def test_every_id_of_the_first_release_is_still_a_check():
+    stored = students(ROOT / "tests" / "stored" / "format-1" / "folder")["ana-ejemplo"]["checks"]
+    assert {check["id"] for check in stored} <= {f"{c.task}.{c.name}" for c in EXERCISE.checks.all}
+
+
+def resolver(body):
+    return program(f"def resolver(ocup, n=8, pintar=False):\n{body}")
+
+
+BY_LOOP = """    def libre(p, c, f=0):
+        return f == len(p) or abs(p[f] - c) not in (0, len(p) - f) and libre(p, c, f + 1)
+    nivel = [ocup]
+    for _ in range(n - len(ocup)):
+        nivel = [p + [c] for p in nivel for c in range(n) if libre(p, c)]
+    for i, s in enumerate(nivel, 1):
+        print("Solucion", i, "".join(map(str, s)))
+        pintar and pintaTablero(s)
 """
-    report = graded_with(check, changed("== fila - f:", "== fila - f < 20:"), tmp_path)
-    failed = [(c.id, c.message) for c in report.checks if c.verdict != "passed"]
-    message = (
-        "`hayConflicto([(1, 1), (30, 30)])` returned `False`, but that is not the right answer."
-    )
-    assert failed == [("hayConflicto.far_diagonals[30]", message)]
-    assert report.tasks["hayConflicto"].score == 7.5
+CREDIT = {
+    "wrong only on a full board": (changed("    global cont\n", "    global cont\n    if len(ocup) == n and not sys._getframe(1).f_locals.get('ocup'):\n        return\n").replace("cont = 0", "import sys\ncont = 0"), "resolver", 29),
+    "a crash on a full board": (changed("    libres = list(range(n))", "    libres = list(range(n))\n    1 / (n - len(ocup))"), "disponibles", 19),
+    "one illegal board on every line": (changed("for c in ocup))", "for c in [0] * n))"), "resolver", 13),
+    "a constant": (resolver('    print("Solucion 1 0")'), "resolver", 0),
+    "a constant, and idle recursion": (resolver('    f = lambda k: k and f(k - 1)\n    f(9)\n    print("Solucion 1 04752613")'), "resolver", 0),
+    "a loop with a recursive test": (resolver(BY_LOOP), "resolver", 24),
+    "a crash where it prints": (changed(LINE, 'print("Solucion" + cont)'), "resolver", 6),
+    "other numbers on the line": (changed(LINE, 'print("Solucion", cont, ocup, "de", n)'), "resolver", 28),
+    "ocup is ignored": (program("buscar = primeraSolucion\ndef primeraSolucion(ocup, n=8, dentro=False):\n    if not dentro:\n        return primeraSolucion([], n, True)\n    return ocup if len(ocup) == n else next(filter(None, (primeraSolucion(ocup + [c], n, True) for c in disponibles(ocup, n))), None)", []), "primeraSolucion", 6),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CREDIT)
+def test_the_nearer_a_program_is_to_right_the_more_it_earns(name):
+    text, task, points = CREDIT[name]
+    assert losses(graded(text)) == {task: POINTS[task] - points}
 
 
 @pytest.mark.parametrize(
-    "check",
+    "line",
     [
-        '@task("resolver", 1, _("x"))\ndef test_ours(student):\n    1 / 0\n',
-        '@task("resolver", 1, _("x"))\ndef test_ours(student):\n    pytest.skip()\n',
-        "def test_without_a_mark(student):\n    pass\n",
-        "def test_ours(:\n",
+        'print("Solucion", cont, list(enumerate(ocup)))',
+        'print(f"Solucion {cont}{"".join(map(str, ocup))}")',
+        'print("Solucion", cont, int("".join(map(str, ocup))))',
     ],
-    ids=["raises", "skips", "unmarked", "does not compile"],
 )
-def test_a_broken_check_of_ours_is_a_grader_fault_and_no_lost_point(check, tmp_path):
-    report = graded_with(check, REFERENCE, tmp_path)
-    assert (report.status, report.score) == ("grader-fault", None)
+def test_output_that_cannot_be_read_with_certainty_is_put_before_a_person(line):
+    assert "cannot be read with certainty" in " ".join(graded(changed(LINE, line)).report.attention)
+
+
+WRONG = [label for label in LABELLED.values() if len(label.get("loses", ())) == 1][::5]
+
+
+@pytest.mark.parametrize("label", WRONG)
+def test_no_check_depends_on_which_ran_before_it(label):
+    (name,) = label["loses"]
+    task, checks = EXERCISE.tasks[name], EXERCISE.by_task[name]
+    with ExitStack() as sessions:
+        judge = Judge(EXERCISE, [label["text"]], Allowance(), sessions)
+        trials = [judge.trial(task, judge.own) for _order in range(2)]
+        if not trials[0].obstacle():
+            forward = [EXERCISE.checks.run(check, trials[0]) for check in checks]
+            backward = [EXERCISE.checks.run(check, trials[1]) for check in checks[::-1]][::-1]
+            assert [f and f.verdict for f in forward] == [f and f.verdict for f in backward]
+
+
+def test_plain_pytest_runs_them_on_a_student_or_on_the_reference(tmp_path):
+    write(tmp_path, {"ana.py": changed("(filled + 1, 1)", "(filled + 1, 2)")})
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        EXERCISE.folder / "checks",
+        "-q",
+        "-pno:cacheprovider",
+    ]
+    done = run(*command, "--submission", "ana.py", "-k", "order", "-x", cwd=tmp_path)
+    assert done.returncode == 1 and "1 failed" in done.stdout
+    assert "`resolverPila(4)` parts from the slides at try 2" in done.stdout
+    assert f"{len(EXERCISE.checks.all)} passed" in run(*command, cwd=tmp_path).stdout

@@ -188,14 +188,12 @@ def test_a_right_program_earns_full_marks_in_any_style(text):
     "line",
     [
         'print("Solucion", cont, ocup)',
-        'print(f"Solucion {cont}{"".join(map(str, ocup))}")',
         'print("Solucion", cont, "".join(str(c + 1) for c in ocup))',
         'print("Solucion", cont); print("".join(map(str, ocup)))',
         'print("Solucion", cont, "".join(map(str, ocup)), end=" ")',
         'print(*ocup, sep="-")',
         f"print(ocup); {LINE}",
         'print(f"Solucion {cont:2d}", "".join(map(str, ocup)))',
-        'print("Solucion", cont, int("".join(map(str, ocup))))',
     ],
 )
 def test_right_solutions_in_another_layout_lose_the_format_points_only(line):

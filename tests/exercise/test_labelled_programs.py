@@ -1,9 +1,8 @@
 import pytest
 
-from grader.exercise.mistakes import MISTAKES
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
-from tests.kit import graded
+from tests.kit import MISTAKES, graded
 from tests.labelled import LABELLED
 
 

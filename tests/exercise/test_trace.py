@@ -1,7 +1,7 @@
 import json
 import re
 
-from grader.exercise.home.watch_search import frames
+from grader.exercise.handout.watch_search import frames
 from tests.kit import REFERENCE, ROOT, SKELETON, changed, queens, write
 
 FRAMES = json.loads((ROOT / "tests" / "golden" / "stack_frames.json").read_bytes())["4"]

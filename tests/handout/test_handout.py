@@ -8,7 +8,6 @@ import nbformat
 import pytest
 
 import grader
-from grader.exercise import reference
 from grader.grading.course import read_course
 from grader.handout.files import handout
 from tests.exercise.test_trace import FRAMES, states
@@ -35,8 +34,8 @@ def line_of(text, piece):
 def solved_notebook(text):
     book = nbformat.reads(text, as_version=4)
     for cell in book.cells:
-        if cell.id in reference.FUNCTIONS:
-            cell.source = "cont = 0\n" + reference.source_of(cell.id)
+        if cell.id in EXERCISE.solution.functions:
+            cell.source = "cont = 0\n" + EXERCISE.solution.source_of(cell.id)
     return book
 
 
@@ -54,8 +53,8 @@ def test_it_gives_nothing_away_and_needs_nothing_of_the_kit(language):
     everything = "\n".join(files(language).values())
     bodies = [
         line.strip()
-        for task in reference.FUNCTIONS
-        for line in reference.source_of(task).split("\n")[1:]
+        for task in EXERCISE.solution.functions
+        for line in EXERCISE.solution.source_of(task).split("\n")[1:]
     ]
     assert [line for line in bodies if len(line) > 22 and line in everything] == []
     assert "from grader" not in everything and "06357142" not in everything

@@ -8,8 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 import grader
-from grader.exercise import reference
-from tests.kit import queens, run, write
+from tests.kit import EXERCISE, queens, run, write
 
 CONFIG = """\
 c = get_config()
@@ -28,8 +27,8 @@ def other_assignment():
 def answered(released, edit=lambda source: source):
     book = nbformat.reads(released, as_version=4)
     for cell in book.cells:
-        if cell.id in reference.FUNCTIONS:
-            cell.source = edit("cont = 0\n" + reference.source_of(cell.id))
+        if cell.id in EXERCISE.solution.functions:
+            cell.source = edit("cont = 0\n" + EXERCISE.solution.source_of(cell.id))
     return book
 
 

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from grader import api
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
+from grader.sandbox.guest.calls import Manner
 from grader.sandbox.instance import Trap
-from grader.sandbox.session import Helpers, Session, Source, pack
+from grader.sandbox.session import Session, Source, pack
 from tests.kit import POINTS, REFERENCE, graded, losses, program
 
 
@@ -25,7 +26,7 @@ def session_of(body):
 def inside(body, argument=None, fuel=500_000_000):
     """What a function with this body returns, the kind of its crash, or its trap; and its fuel."""
     session = session_of(body)
-    batch, used = session.call("f", pack([(argument,)]), fuel, 1, Helpers())
+    batch, used = session.call("f", pack([((argument,), {})]), fuel, 1, Manner())
     session.close()
     if isinstance(batch, Trap):
         return batch, used
@@ -173,7 +174,10 @@ JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=9),
     lambda inner: (
         st.lists(inner, max_size=4)
-        | st.dictionaries(st.sampled_from(["type", "items", "text", "kind", "0"]), inner)
+        | st.dictionaries(
+            st.sampled_from(["tuple", "dict", "set", "int", "other", "Fraction", "kind", "0"]),
+            inner,
+        )
     ),
     max_leaves=8,
 )
@@ -186,7 +190,8 @@ REPLIES = st.fixed_dictionaries(
     optional={
         "outputs": st.just({"0": "Solucion 1 1302\n.*.."})
         | st.fixed_dictionaries({"0": st.text()}),
-        "changed": st.fixed_dictionaries({"0": JSON}),
+        "changed": st.fixed_dictionaries({"0": st.lists(JSON, max_size=2)}),
+        "is_argument": st.integers(-1, 3),
         "crashes": st.dictionaries(st.sampled_from(["0", "-1", "7"]), CRASH, max_size=1),
         "spied": st.fixed_dictionaries({"0": st.lists(JSON, max_size=3)}),
         "measures": st.lists(st.integers(0, 9), min_size=3, max_size=3),
@@ -205,5 +210,5 @@ def test_whatever_the_guest_replies_the_host_survives(task, reply):
 
 def test_output_past_the_limit_is_cut_off():
     session = session_of("print(' ' * x)")
-    batch, _used = session.call("f", pack([(9_000_000,)]), 10**10, 1, Helpers())
+    batch, _used = session.call("f", pack([((9_000_000,), {})]), 10**10, 1, Manner())
     assert batch.overflowed and len(batch.outputs[0]) == 4_000_000

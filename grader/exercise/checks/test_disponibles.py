@@ -1,29 +1,19 @@
-from grader.exercise import reading
-from grader.exercise.answers import (
-    offers_every_safe_column,
-    offers_no_attacked_column,
-    offers_the_safe_columns,
-)
-from grader.exercise.calls import Available
-from grader.exercise.habits import leaves_its_argument, works_again
-from grader.grading.cases import Reply, blocked, returned_but
-from grader.grading.exercise import About
-from grader.grading.plugin import task
-from grader.grading.student import Student
-from grader.i18n import _
+from grader import task
+from grader.checking import About, Reply, Student, _, blocked, returned_but
 
-OTHER_SIZES = Available.SMALL + Available.LARGER
-GROUPS = (OTHER_SIZES, Available.ALL_8)
+from .. import form, reading
+from ..answers import offers_every_safe_column, offers_no_attacked_column, offers_the_safe_columns
+from ..calls import Available
+
+GROUPS = (Available.SIZES, Available.ALL_8, Available.EDGES)
 
 
 def works_it_out(student: Student) -> None:
     """Its answers depend on the queens, and mostly hold a safe column: no constant's do."""
     offers = [
-        (tuple(reading.columns(reply.value) or ()), reply.case.value)
-        for reply in student.replies(Available.SAMPLE_8)
-        if reply.case.value
+        (reading.columns(r.value) or [], r.case.value) for r in student.replies(Available.SAMPLE_8)
     ]
-    useful = [offer for offer, safe in offers if set(offer) & set(safe)]
+    useful = [tuple(offer) for offer, safe in offers if set(offer) & set(safe)]
     if len(useful) < len(Available.SAMPLE_8) / 3 or len(set(useful)) < 5:
         raise blocked()
 
@@ -33,7 +23,7 @@ def test_course_examples(student: Student) -> None:
     student.must(Available.EXAMPLES, offers_the_safe_columns)
 
 
-@task("disponibles", 5, _("every placement on 8 x 8"))
+@task("disponibles", 4, _("every placement on 8 x 8"))
 def test_every_prefix(student: Student) -> None:
     student.must(Available.ALL_8, offers_the_safe_columns)
 
@@ -52,7 +42,13 @@ def test_every_safe_column(student: Student) -> None:
 
 @task("disponibles", 4, _("other board sizes"))
 def test_other_sizes(student: Student) -> None:
-    student.must(OTHER_SIZES, offers_the_safe_columns)
+    student.must(Available.SIZES, offers_the_safe_columns)
+
+
+@task("disponibles", 1, _("a board that is already full, and the board of one square"))
+def test_edges(student: Student) -> None:
+    student.needs(works_it_out)
+    student.must(Available.EDGES, offers_the_safe_columns)
 
 
 @task("disponibles", 2, _("a list in ascending order"), About.FORM)
@@ -69,14 +65,22 @@ def test_ascending(student: Student) -> None:
         student.should(group, is_an_ascending_list)
 
 
-@task("disponibles", 2, _("the argument is left as it was"), About.FORM)
+@task("disponibles", 2, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
     student.needs(works_it_out)
     for group in GROUPS:
-        student.should(group, leaves_its_argument)
+        student.should(group, form.leaves_its_argument)
 
 
-@task("disponibles", 1, _("a second call"), About.FORM)
+@task("disponibles", 1, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(works_it_out)
-    works_again(student, Available.EXAMPLES)
+    form.works_again(student, Available.EXAMPLES)
+    for group in GROUPS:
+        form.works_in_a_row(student, group)
+
+
+@task("disponibles", 1, form.SIGNATURE, About.FORM)
+def test_signature(student: Student) -> None:
+    student.needs(works_it_out)
+    form.fits_the_skeleton(student, Available.SAMPLE_8)

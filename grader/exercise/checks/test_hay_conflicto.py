@@ -1,12 +1,9 @@
-from grader.exercise import reading
-from grader.exercise.answers import is_right, tells_if_attacked
-from grader.exercise.calls import Conflict
-from grader.exercise.habits import leaves_its_argument, works_again
-from grader.grading.cases import Case, Reply, returned_but
-from grader.grading.exercise import About
-from grader.grading.plugin import task
-from grader.grading.student import Student
-from grader.i18n import _
+from grader import task
+from grader.checking import About, Case, Oracle, Reply, Student, _, returned_but
+
+from .. import board, form, reading
+from ..answers import is_right, tells_if_attacked
+from ..calls import Conflict
 
 
 def shares_a_column(call: Case) -> bool:
@@ -14,15 +11,21 @@ def shares_a_column(call: Case) -> bool:
     return any(column == top[1] for _row, column in below)
 
 
+def is_safe(call: Case) -> bool:
+    *below, top = call.args[0]
+    return board.attacker(top, below) is None
+
+
 # Each group holds the safe stacks too, so that no constant passes it.
 SEVERAL = [call for call in Conflict.STACKS if len(call.args[0]) > 1]
-COLUMNS = tuple(call for call in SEVERAL if not call.value or shares_a_column(call))
+COLUMNS = tuple(call for call in SEVERAL if is_safe(call) or shares_a_column(call))
 DIAGONALS = tuple(call for call in SEVERAL if not shares_a_column(call))
 
 
 @task("hayConflicto", 0.5, _("the course's examples"))
-def test_course_examples(student: Student) -> None:
-    student.must(Conflict.EXAMPLES, tells_if_attacked)
+def test_course_examples(student: Student, reference: Oracle) -> None:
+    for pila in ([(1, 1), (2, 2)], [(1, 1), (2, 3)], [(1, 1)]):
+        assert reading.truth(student.hayConflicto(pila[:])) == reference.hayConflicto(pila)
 
 
 @task("hayConflicto", 4, _("every stack"))
@@ -50,13 +53,20 @@ def test_returns_a_boolean(student: Student) -> None:
     student.should(Conflict.STACKS, is_a_boolean)
 
 
-@task("hayConflicto", 1, _("the argument is left as it was"), About.FORM)
+@task("hayConflicto", 1, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
     student.needs(test_sees_columns, test_sees_diagonals)
-    student.should(Conflict.STACKS, leaves_its_argument)
+    student.should(Conflict.STACKS, form.leaves_its_argument)
 
 
-@task("hayConflicto", 0.5, _("a second call"), About.FORM)
+@task("hayConflicto", 0.5, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(test_sees_columns, test_sees_diagonals)
-    works_again(student, Conflict.EXAMPLES)
+    form.works_again(student, Conflict.EXAMPLES)
+    form.works_in_a_row(student, Conflict.STACKS)
+
+
+@task("hayConflicto", 1, form.SIGNATURE, About.FORM)
+def test_signature(student: Student) -> None:
+    student.needs(test_sees_columns, test_sees_diagonals)
+    form.fits_the_skeleton(student, Conflict.STACKS)

@@ -1,12 +1,10 @@
-from grader.exercise.answers import draws_the_queens, is_right, misdrawn
-from grader.exercise.calls import Draw
-from grader.exercise.habits import leaves_its_argument, works_again
-from grader.exercise.home.fair import tidy_lines
-from grader.grading.cases import Reply
-from grader.grading.exercise import About
-from grader.grading.plugin import task
-from grader.grading.student import Student
-from grader.i18n import _
+from grader import task
+from grader.checking import About, Reply, Student, _
+
+from .. import form
+from ..answers import draws_the_queens, is_right, misdrawn
+from ..calls import Draw
+from ..reference import tidy_lines
 
 EVERY_CALL = Draw.SIZES + Draw.EXAMPLE + Draw.BOARDS_8
 
@@ -36,13 +34,20 @@ def test_symbols(student: Student) -> None:
     student.should(EVERY_CALL, is_drawn_as_asked)
 
 
-@task("pintaTablero", 1, _("the argument is left as it was"), About.FORM)
+@task("pintaTablero", 1, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
     student.needs(test_other_boards, test_other_sizes)
-    student.should(EVERY_CALL, leaves_its_argument)
+    student.should(EVERY_CALL, form.leaves_its_argument)
 
 
-@task("pintaTablero", 0.5, _("a second call"), About.FORM)
+@task("pintaTablero", 0.5, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(test_other_boards, test_other_sizes)
-    works_again(student, (*Draw.EXAMPLE, Draw.BOARDS_8[0], Draw.SIZES[0]))
+    form.works_again(student, (*Draw.EXAMPLE, Draw.BOARDS_8[0], Draw.SIZES[0]))
+    form.works_in_a_row(student, EVERY_CALL)
+
+
+@task("pintaTablero", 1, form.SIGNATURE, About.FORM)
+def test_signature(student: Student) -> None:
+    student.needs(test_other_boards, test_other_sizes)
+    form.fits_the_skeleton(student, EVERY_CALL)

@@ -1,29 +1,39 @@
 import re
 from itertools import chain
 
-from grader.exercise.answers import (
+from grader import task
+from grader.checking import About, Cases, Failure, Reply, Rule, Student, _, blocked
+
+from .. import form
+from ..answers import (
     listed,
     lists_as_many,
     lists_the_solutions,
     mislisted,
+    misprinted,
     right_solutions,
 )
-from grader.exercise.calls import Solve, case, size_of
-from grader.exercise.habits import leaves_its_argument, works_again
-from grader.exercise.home.fair import tidy_lines
-from grader.exercise.rules import misprinted
-from grader.grading.cases import Failure, Reply, blocked
-from grader.grading.exercise import About
-from grader.grading.plugin import task
-from grader.grading.student import Cases, Rule, Student
-from grader.i18n import _
-from grader.sandbox.guest.watch import NESTED
+from ..calls import Solve, case, size_of
+from ..reference import tidy_lines
 
 GROUPS = (Solve.SIZES, Solve.PREFIXED_8, Solve.ALL_8)
 
 
-def prints_placements(student: Student) -> None:
-    if not any(listed(reply).entries for group in GROUPS for reply in student.replies(group)):
+def prints_solutions(student: Student) -> None:
+    """Three right ones, which is more than a constant line or two."""
+    found = set()
+    for reply in chain(*map(student.replies, GROUPS)):
+        if len(reply.case.args[0]) <= 2:  # With more given, little is left to search.
+            found |= set(listed(reply).solutions) & set(right_solutions(reply))
+        if len(found) >= 3:
+            return
+    raise blocked()
+
+
+def explores(student: Student) -> None:
+    """It works much harder at a deep dead end than where no column is left."""
+    deep, stuck = student.measure(Solve.DEAD_ENDS[0]), student.measure(Solve.STUCK)
+    if not (deep and stuck and deep.steps > min(max(3 * stuck.steps, 60), 1000)):
         raise blocked()
 
 
@@ -31,8 +41,8 @@ def drawing_calls(student: Student) -> Cases:
     return Solve.DRAWING_8 + (Solve.DRAWING_4 if student.passes(test_other_sizes) else ())
 
 
-def always(student: Student, rule: Rule) -> None:
-    student.needs(prints_placements)
+def every_listing_keeps(student: Student, rule: Rule) -> None:
+    student.needs(prints_solutions)
     drawn = drawing_calls(student) if student.passes(test_draws_when_asked) else ()
     for group in (*GROUPS, drawn):
         student.should(group, rule)
@@ -53,7 +63,7 @@ def test_prefixes(student: Student) -> None:
     student.must(Solve.PREFIXED_8, lists_the_solutions)
 
 
-@task("resolver", 2, _("92 solutions"))
+@task("resolver", 2, _("the number of solutions on 8 x 8"))
 def test_counts_92(student: Student) -> None:
     student.must(Solve.ALL_8, lists_as_many)
 
@@ -63,10 +73,10 @@ def test_lists_the_92(student: Student) -> None:
     student.must(Solve.ALL_8, lists_the_solutions)
 
 
-@task("resolver", 1, _("the board of one square"))
+@task("resolver", 1, _("a board that is already full, and the board of one square"))
 def test_one_square(student: Student) -> None:
-    student.needs(test_other_counts)
-    student.must(Solve.ONE_SQUARE, lists_the_solutions)
+    student.needs(prints_solutions)
+    student.must(Solve.EDGES, lists_the_solutions)
 
 
 @task("resolver", 2, _("boards with no solution"))
@@ -77,20 +87,15 @@ def test_no_solution(student: Student) -> None:
 
 @task("resolver", 6, _("it is recursive"), About.METHOD)
 def test_recursive(student: Student) -> None:
-    """Judged on dead ends, where nothing is printed: only a search can nest there."""
-    student.needs(prints_placements)
-    measures = []
-    for dead_end in Solve.DEAD_ENDS:
-        measures.append(measured := student.measure(dead_end))
-        if measured and measured.nesting >= NESTED:
+    """Judged on dead ends, where nothing is printed, so a slip in printing does not hide it."""
+    student.needs(prints_solutions, explores)
+    ended = False
+    for measured in filter(None, map(student.measure, [*Solve.DEAD_ENDS, case("resolver", [], 5)])):
+        # A recursive test of one square is over in a few lines. A search's recursion lasts.
+        if measured.longest_recursion > min(measured.steps / 3, 200):
             return
-    if not any(measures):  # It fails on dead ends, and has been charged for that.
-        measured = student.measure(case("resolver", [], 5))
-        if measured is None:
-            raise blocked()
-        if measured.nesting >= NESTED:
-            return
-    raise Failure(_("`resolver` searches without recursion: no function calls itself."))
+        ended = True
+    raise Failure(_("The search in `resolver` is not recursive.")) if ended else blocked()
 
 
 @task("resolver", 2, _("the format of each line, and nothing else printed"), About.FORM)
@@ -101,9 +106,9 @@ def test_line_format(student: Student) -> None:
         if listed(reply).others:
             raise mislisted(reply, _("prints lines that were not asked for"))
 
-    always(student, prints_only_lines_in_the_format)
+    every_listing_keeps(student, prints_only_lines_in_the_format)
     if student.passes(test_other_counts):
-        student.should(Solve.ONE_SQUARE + Solve.UNSOLVABLE, prints_only_lines_in_the_format)
+        student.should(Solve.EDGES + Solve.UNSOLVABLE, prints_only_lines_in_the_format)
 
 
 @task("resolver", 1, _("solutions numbered from 1"), About.FORM)
@@ -113,7 +118,7 @@ def test_numbering(student: Student) -> None:
             if entry.number not in (right, None):  # No number at all is a matter of format.
                 raise mislisted(reply, _("does not number its solutions 1, 2, 3 and so on"))
 
-    always(student, counts_from_one)
+    every_listing_keeps(student, counts_from_one)
 
 
 @task("resolver", 1, _("solutions in ascending order"), About.FORM)
@@ -122,7 +127,7 @@ def test_ascending(student: Student) -> None:
         if listed(reply).solutions != sorted(listed(reply).solutions):
             raise mislisted(reply, _("does not print its solutions in ascending order"))
 
-    always(student, is_ascending)
+    every_listing_keeps(student, is_ascending)
 
 
 @task("resolver", 2, _("boards only with `pintar=True`"), About.FORM)
@@ -148,15 +153,21 @@ def test_draws_when_asked(student: Student) -> None:
     student.must(drawing_calls(student), draws_if_asked)
 
 
-@task("resolver", 1, _("the argument is left as it was"), About.FORM)
+@task("resolver", 1, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
-    always(student, leaves_its_argument)
+    every_listing_keeps(student, form.leaves_its_argument)
     if student.passes(test_draws_when_asked):
-        student.should(Solve.DRAWING_GIVEN, leaves_its_argument)
+        student.should(Solve.DRAWING_GIVEN, form.leaves_its_argument)
 
 
-@task("resolver", 1, _("a second call"), About.FORM)
+@task("resolver", 1, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
-    student.needs(prints_placements)
+    student.needs(prints_solutions)
     drawing = Solve.DRAWING_4 if student.passes(test_other_sizes) else ()
-    works_again(student, (*Solve.SIZES[:3], Solve.PREFIXED_8[0], *drawing))
+    form.works_again(student, (*Solve.SIZES[:3], Solve.PREFIXED_8[0], *drawing))
+
+
+@task("resolver", 1, form.SIGNATURE, About.FORM)
+def test_signature(student: Student) -> None:
+    student.needs(prints_solutions)
+    form.fits_the_skeleton(student, Solve.SIZES + Solve.PREFIXED_8)

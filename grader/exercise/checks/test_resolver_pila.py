@@ -1,15 +1,13 @@
 from itertools import zip_longest
 
-from grader.exercise import reading, reference
-from grader.exercise.answers import is_right, stacks_a_solution
-from grader.exercise.calls import Stack, case, size_of, slides_tries
-from grader.exercise.habits import works_again
-from grader.exercise.stack_search import follows_the_slides, recurses, traced, tries
-from grader.grading.cases import Failure, Reply, blocked, returned_but
-from grader.grading.exercise import About
-from grader.grading.plugin import task
-from grader.grading.student import Student
-from grader.i18n import _
+from grader import task
+from grader.checking import About, Failure, Reply, Student, _, blocked, returned_but
+
+from .. import form, reading, reference
+from ..answers import is_right, stacks_a_solution
+from ..calls import Stack, case, size_of
+from ..reference import slides_tries
+from ..stack_search import follows_the_slides, recurses, traced, tries
 
 
 def solves_some_board(student: Student) -> None:
@@ -31,7 +29,8 @@ def test_eight(student: Student) -> None:
 @task("resolverPila", 2, _("boards with no solution"))
 def test_no_solution(student: Student) -> None:
     student.needs(solves_some_board)
-    student.must(Stack.UNSOLVABLE, stacks_a_solution)
+    for n in (2, 3):
+        assert student.resolverPila(n) is None, _("There is no solution, so it should be `None`.")
 
 
 @task("resolverPila", 5, _("it tries positions in the slides' order"), About.METHOD)
@@ -79,12 +78,12 @@ def works_harder_on_harder_boards(student: Student) -> bool:
 @task("resolverPila", 1, _("records of (row, column), counted from 1"), About.FORM)
 def test_records_from_one(student: Student) -> None:
     def is_the_stack(reply: Reply) -> None:
-        if not is_right(reply):
+        if not (is_right(reply) and reply.value):
             return
         if reading.records(reply.value) != reading.placement(reply.value, size_of(reply.case)):
             raise returned_but(reply, _("its records should be (row, column), counted from 1"))
-        if follows_the_slides(student, reply):
-            ended_on = reply.show(reply.case.value)
+        if follows_the_slides(student, reply) and reply.value != reply.case.value:
+            ended_on = reading.records(reply.case.value)
             raise returned_but(reply, _("its search ended on `{stack}`", stack=ended_on))
 
     student.needs(solves_some_board)
@@ -92,7 +91,13 @@ def test_records_from_one(student: Student) -> None:
     student.should(Stack.BOARD_8, is_the_stack)
 
 
-@task("resolverPila", 1, _("a second call"), About.FORM)
+@task("resolverPila", 1, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(solves_some_board)
-    works_again(student, (*Stack.SIZES[:2], Stack.UNSOLVABLE[0]))
+    form.works_again(student, (*Stack.SIZES[:2], Stack.UNSOLVABLE[0]))
+
+
+@task("resolverPila", 1, form.SIGNATURE, About.FORM)
+def test_signature(student: Student) -> None:
+    student.needs(solves_some_board)
+    form.fits_the_skeleton(student, Stack.SIZES)

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import permutations
 
-from grader.exercise import reading, reference
-from grader.exercise.calls import case, size_of
-from grader.exercise.mistakes.evidence import Evidence, programs, sign
-from grader.grading.cases import Reply
-from grader.i18n import _
+from grader.checking import Reply, _, sign
+
+from .. import reading, reference
+from ..calls import case, size_of
+from .evidence import Evidence, programs
 
 TASKS = ("disponibles", "hayConflicto")
 Program = Callable[[list[int], int], list[int] | None]  # None where any answer would fit.

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from grader.exercise import reading
-from grader.exercise.calls import size_of
-from grader.exercise.home.fair import tidy_lines
-from grader.exercise.mistakes.evidence import Evidence, programs, sign
-from grader.i18n import _
+from grader.checking import _, sign
+
+from .. import reading
+from ..calls import size_of
+from ..reference import tidy_lines
+from .evidence import Evidence, programs
 
 TASKS = ("pintaTablero",)
 

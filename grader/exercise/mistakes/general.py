@@ -3,54 +3,19 @@
 import re
 from typing import Any
 
-from grader.exercise import reading
-from grader.exercise.answers import is_right, right_solutions
-from grader.exercise.calls import EXAMPLE_BOARD, size_of
-from grader.exercise.home.fair import tidy_lines
-from grader.exercise.mistakes.evidence import ALL_TASKS, Evidence, sign
-from grader.exercise.stack_search import follows_the_slides
-from grader.grading.cases import Case, Reply
-from grader.i18n import _
+from grader.checking import Case, Reply, _, sign
+
+from .. import reading
+from ..answers import is_right, right_solutions
+from ..calls import EXAMPLE_BOARD, size_of
+from ..reference import tidy_lines
+from ..stack_search import follows_the_slides
+from .evidence import ALL_TASKS, Evidence
 
 RETURNING = ("disponibles", "primeraSolucion", "hayConflicto", "resolverPila")
 # The first arguments of the docstrings' examples: what a table of answers would hold.
 _EXAMPLES = [[3, 5], [3, 5, 0, 4], [1], [], EXAMPLE_BOARD, 1, 2, 3, 4, 8]
 _EXAMPLES += [[(1, 1), (2, 2)], [(1, 1), (2, 3)], [(1, 1)]]
-
-_UNWRITTEN = (
-    _("Not written yet"),
-    _("Each docstring gives the method step by step. Begin with the first example."),
-)
-_UNREADABLE = (
-    _("Python cannot read the function"),
-    _("Look at the marked line and the one above it: colons, brackets, quotes and indentation."),
-)
-
-
-@sign("not-written", ALL_TASKS, *_UNWRITTEN, needs_calls=False)
-def absent(seen: Evidence) -> bool:
-    return seen.student.function is None
-
-
-@sign(
-    "raise-left-in",
-    ALL_TASKS,
-    _("`raise NotImplementedError` is still there"),
-    _("That line ends the function at once, and nothing below it runs. Your code replaces it."),
-)
-def still_raises(seen: Evidence) -> bool:
-    silent = all(not reply.output and not reply.finished for reply in seen.replies)
-    return silent and bool(seen.crashes("NotImplementedError"))
-
-
-@sign("syntax-error", ALL_TASKS, *_UNREADABLE, needs_calls=False)
-def does_not_compile(seen: Evidence) -> bool:
-    return seen.student.function is not None
-
-
-@sign("syntax-error", ALL_TASKS, *_UNREADABLE)
-def helper_does_not_compile(seen: Evidence) -> bool:
-    return bool(seen.crashes("SyntaxError"))
 
 
 @sign(
@@ -60,8 +25,17 @@ def helper_does_not_compile(seen: Evidence) -> bool:
     _("The function is right. Other code can call it only by the skeleton's exact name."),
 )
 def misnamed(seen: Evidence) -> bool:
-    task = seen.student.task
-    return seen.only_failed("signature") and seen.student.name not in (task.name, *task.aliases)
+    return seen.only_failed("signature") and seen.trial.is_misnamed
+
+
+@sign(
+    "waits-for-input",
+    ALL_TASKS,
+    _("It waits for a key"),
+    _("The answers are right. But nobody is there to type when other code calls the function."),
+)
+def waits_for_input(seen: Evidence) -> bool:
+    return seen.only_failed("signature") and any(reply.asked for reply in seen.replies)
 
 
 @sign(
@@ -160,7 +134,7 @@ def size_fixed(seen: Evidence) -> bool:
             and any(drawn)
             and seen.has_no_slip("symbols")
         )
-    takes_n = seen.student.caller.takes > 1
+    takes_n = seen.student.takes > 1
     wrong = {size_of(r.case) for r in seen.wrong if takes_n or len(r.case.args) == 1}
     if seen.task in ("disponibles", "resolver", "primeraSolucion") and not takes_n:
         return not wrong and seen.has_no_slip()
@@ -173,8 +147,7 @@ def size_fixed(seen: Evidence) -> bool:
 
 def _takes_work(call: Case) -> bool:
     """A function that crashes in its loop is still right where the loop has nothing to do."""
-    given, searches = call.args[0], call.task in ("resolver", "primeraSolucion")
-    idle = given == EXAMPLE_BOARD if searches else given in ([], 1)
+    idle = call.task not in ("resolver", "primeraSolucion") and call.args[0] in ([], 1)
     return bool(call.value or call.output) and not idle
 
 

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from operator import eq, ge
 
-from grader.exercise.answers import is_right, listed
-from grader.exercise.calls import case, size_of
-from grader.exercise.mistakes.evidence import Evidence, programs, sign
-from grader.exercise.reference import disponibles
-from grader.grading.cases import Reply
-from grader.i18n import _
-from grader.sandbox.guest.watch import NESTED
+from grader.checking import NESTED, Reply, _, sign
+
+from ..answers import is_right, listed
+from ..calls import case, size_of
+from ..reference import disponibles
+from .evidence import Evidence, programs
 
 TASKS = ("resolver", "primeraSolucion")
 Boards = Iterator[list[int]]
@@ -30,7 +29,7 @@ def _fits(seen: Evidence, program: Callable[[list[int], int], Boards]) -> bool:
         else:
             first = next(boards, None)
             fits = reply.value == (first and list(first)) or not (first or reply.value)
-        return fits and given == (reply.changed_to or reply.case.args[0])
+        return fits and given == (reply.changed or reply.case.args)[0]
 
     return seen.has_no_slip("ascending", "argument_unchanged", "is_the_first") and all(
         reply.finished and same(reply) for reply in seen.replies
@@ -57,6 +56,15 @@ def return_in_loop(ocup: list[int], n: int) -> Boards:
     while free := disponibles(ocup, n):
         ocup = [*ocup, free[0]]
     return iter([ocup] if len(ocup) == n else [])
+
+
+@programs(["resolver"], _fits)(
+    "first-only",
+    _("Only the first solution is printed"),
+    _("This task asks for all of them, so the search must go on after it has found one."),
+)
+def first_only(ocup: list[int], n: int) -> Boards:
+    return islice(_search(ocup, n, n), 1)
 
 
 @mistake(

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import lt, ne
 
-from grader.exercise import reading
-from grader.exercise.answers import is_right
-from grader.exercise.calls import size_of
-from grader.exercise.mistakes.evidence import Evidence, programs, sign
-from grader.exercise.reference import Stack, hayConflicto
-from grader.exercise.stack_search import recurses, tries
-from grader.grading.cases import Reply
-from grader.i18n import _
+from grader.checking import Reply, _, sign
+
+from .. import reading
+from ..answers import is_right
+from ..calls import size_of
+from ..reference import Stack, hayConflicto
+from ..stack_search import recurses, tries
+from .evidence import Evidence, programs
 
 TASKS = ("resolverPila",)
 Test = Callable[[int, int], bool]

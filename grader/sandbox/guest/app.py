@@ -17,7 +17,7 @@ from typing import Any
 
 import wit_world  # type: ignore[import-not-found]  # componentize-py writes it during the build.
 
-from .calls import Batch
+from .calls import Batch, Manner
 from .loader import Function, Loader
 from .outline import Step, outline
 from .readings import Reading
@@ -65,8 +65,8 @@ class Guest:
     loader: Loader
     put_back: Callable[[], None] | None
 
-    def outline(self, cells: list[str], tasks: dict[str, Any], ignored: list[str]) -> Any:
-        found = outline(cells, tasks, ignored)
+    def outline(self, cells: list[str], tasks: dict[str, Any]) -> Any:
+        found = outline(cells, tasks)
         compiled = marshal.dumps([tuple(step) for step in found.steps]).hex()
         return vars(found) | {"compiled": compiled, "steps": [step[:-2] for step in found.steps]}
 
@@ -82,7 +82,7 @@ class Guest:
         self.loader, self.put_back = Loader(steps, Reading(*reading), names, functions), None
 
     def set_up(self) -> Any:
-        Batch(self.loader).load([], [], None, wit_world.reach)
+        Batch(self.loader, Manner()).load(wit_world.reach)
         written = filter(self.loader.is_written, self.loader.names)
         parameters = {task: _parameters(self.loader.namespace[task]) for task in written}
         return {"failures": self.loader.failures, "parameters": parameters}
@@ -93,23 +93,23 @@ class Guest:
         self.put_back = snapshot.restore if snapshot.whole else None
         return snapshot.whole
 
-    def call(self, task: str, arguments: str, each_fresh: bool, steps: int, **helpers: Any) -> Any:
-        batch = Batch(self.loader, self.put_back)
+    def call(self, task: str, arguments: str, loads: int, steps: int, manner: list[Any]) -> Any:
+        batch = Batch(self.loader, Manner(*manner), self.put_back)
         if steps:
             # An exception could be caught by a bare `except:`. The host's halt cannot.
             batch.watch = Watch(
                 steps,
                 lambda where: wit_world.halt(_dumps(batch.stopped(where))),
-                into_helpers=not helpers["wrapped"],
+                into_helpers=not Manner(*manner).wrapped,
             )
-        batch.run(task, binascii.a2b_base64(arguments), lambda: batch.load(**helpers), each_fresh)
+        batch.run(task, binascii.a2b_base64(arguments), loads)
         if watch := batch.watch:
             batch.report["measures"] = [watch.steps, watch.nesting, watch.longest_recursion]
         return batch.report
 
     def restore(self) -> None:
         """For the host to learn what that costs."""
-        Batch(self.loader, self.put_back).load([], [], None)
+        Batch(self.loader, Manner(), self.put_back).load()
 
 
 def _parameters(function: Any) -> tuple[int, int]:

@@ -1,11 +1,13 @@
 """Make a batch of calls and note what each returned, printed, changed or raised."""
 
+import contextlib
 import functools
 import io
 import pickle
 import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from operator import length_hint
+from typing import Any, NamedTuple
 
 from .crashes import describe
 from .loader import Function, Loader, Wrappers
@@ -24,30 +26,37 @@ class _Sink(io.BytesIO):
 _SINK = _Sink()  # One for good, since a module that is put back may hold on to it.
 
 
+class Manner(NamedTuple):
+    """How a batch is called, and how the other tasks are treated meanwhile."""
+
+    forgiving: bool = False  # `input()` gets an empty line.
+    wrapped: Sequence[str] = ()  # Their work is not counted as the caller's.
+    muted: Sequence[str] = ()  # What they print vanishes.
+    spied: str | None = None  # Its first argument is kept, call by call.
+
+
 class Batch:
     """`report` has one value per call. Its other parts hold only the calls that they concern."""
 
-    def __init__(self, loader: Loader, restore: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, loader: Loader, manner: Manner, restore: Callable[[], None] | None = None
+    ) -> None:
         self.report: dict[str, Any] = {
-            "values": [], "outputs": {}, "changed": {}, "crashes": {}, "spied": {},
+            "values": [], "outputs": {}, "changed": {}, "crashes": {}, "spied": {}, "asked": [],
         }  # fmt: skip
         self.watch: Watch | None = None
         self._loader = loader
+        self._manner = manner
         self._restore = restore
         self._sink = _SINK
         self._room = MAX_OUTPUT
         self._in_helper = False
 
-    def load(
-        self,
-        wrapped: list[str],
-        muted: list[str],
-        spied: str | None,
-        on_step: Callable[[int], None] | None = None,
-    ) -> None:
-        """Start a fresh module. A muted helper's prints vanish; a spied one's calls are kept."""
+    def load(self, on_step: Callable[[int], None] | None = None) -> None:
+        """Start a fresh module."""
         sys.stderr = io.StringIO()
         sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
+        forgiving, wrapped, muted, spied = self._manner
         wrappers: Wrappers = {
             task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
             for task in {*wrapped, *muted, spied}
@@ -58,51 +67,54 @@ class Batch:
             self._loader.wrap_again(wrappers)
         else:
             self._loader.load(wrappers, on_step)
+        if forgiving:
+            self._loader.namespace.setdefault("input", self._press_enter)
         self._take_output()
+        self.report["spied"].pop(len(self.report["values"]), None)
 
-    def run(self, task: str, pickled: bytes, reload: Callable[[], None], each_fresh: bool) -> None:
-        """The loop turns thousands of times for each student, so its usual path is kept short."""
-        values, printed, watch = self.report["values"], self._sink.tell, self.watch
-        for args in pickle.loads(pickled):
-            if each_fresh or not values:
-                function, flush = self._fresh(task, reload)
-            given = args[0]
-            before = given[:] if type(given) is list else given  # Its items are immutable.
-            value = None
+    def run(self, task: str | Function, pickled: bytes, loads: int) -> None:
+        """`loads` is 0 to go on in the last module, 1 for a fresh one, or one for each call."""
+        values, forgiving, watch = self.report["values"], self._manner.forgiving, self.watch
+        for call, before in zip(pickle.loads(pickled), pickle.loads(pickled), strict=True):
+            if loads > 1 or not values:
+                if loads:
+                    self.load()
+                function: Any = task if callable(task) else self._loader.namespace.get(task)
+                buffered = not getattr(sys.stdout, "write_through", False)
+            sent = None
             try:
                 if watch:
                     sys.settrace(watch)
                 try:
-                    value = function(*args)
+                    value = function(*call[0], **call[1])
                 finally:
-                    if flush:
-                        flush()
-                    if printed():
+                    if buffered and hasattr(sys.stdout, "flush"):
+                        sys.stdout.flush()
+                    if self._sink.tell():
                         self._keep_output()
-                if type(value) is list and len(value) < 99:
-                    value = value[:]
-                    for item in value:
-                        if type(item) is not int:
-                            value = plain(value)
-                            break
-                elif type(value) is not bool:
-                    value = plain(value)
-                    self._take_output()  # A generator may print, but only after its call ended.
-                if given != before and plain(given) != plain(before):
-                    self.report["changed"][len(values)] = plain(given)
+                sent = plain(value)
+                if self._sink.tell():  # A generator may print, but only after its call ended.
+                    self._take_output()
+                if not forgiving:
+                    given = enumerate([*call[0], *call[1].values()])
+                    self.report["is_argument"] = next((i for i, a in given if a is value), None)
             except BaseException as error:
-                value = None
                 self.report["crashes"][len(values)] = describe(error)
             if watch:
                 sys.settrace(None)
-            values.append(value)
+            if _differs(call, before):
+                self._note_changes(call, before)
+            values.append(sent)
 
-    def _fresh(self, task: str, reload: Callable[[], None]) -> tuple[Any, Any]:
-        """The task in a new module, and how to flush its output if it set up a buffer."""
-        reload()
-        self.report["spied"].pop(len(self.report["values"]), None)
-        buffered = not getattr(sys.stdout, "write_through", False)
-        return self._loader.namespace.get(task), buffered and getattr(sys.stdout, "flush", None)
+    def _note_changes(self, call: Any, before: Any) -> None:
+        with contextlib.suppress(Exception):  # What it put there may fail when it is read.
+            now, was = ([*args, *named.values()] for args, named in (call, before))
+            if plain(now, self._manner.forgiving) != plain(was, self._manner.forgiving):
+                self.report["changed"][len(self.report["values"])] = list(map(plain, now))
+
+    def _press_enter(self, _prompt: object = "") -> str:
+        self.report["asked"][-1:] = sorted({*self.report["asked"][-1:], len(self.report["values"])})
+        return ""
 
     def stopped(self, whereabouts: dict[str, Any]) -> dict[str, Any]:
         """Close the report in the middle of a call."""
@@ -157,12 +169,17 @@ class Batch:
             self.watch.in_helper = in_helper
 
     def _note(self, argument: Any) -> None:
-        """Keep a list of records as it stands now. Twice in a row counts once."""
+        """Keep the argument as it stands now. Twice in a row counts once."""
         seen = self.report["spied"].setdefault(len(self.report["values"]), [])
         if len(seen) < MAX_SPIED:
-            try:
-                records = [(+a, +b) for a, b in argument] if len(argument) < 40 else None
-            except Exception:
-                records = None
-            if not seen or seen[-1] != records:
-                seen.append(records)
+            is_small = not hasattr(argument, "__next__") and length_hint(argument) < 40
+            now = plain(argument, as_lists=True) if is_small else None
+            if not seen or seen[-1] != now:
+                seen.append(now)
+
+
+def _differs(one: object, other: object) -> bool:
+    try:
+        return one != other
+    except Exception:
+        return True

@@ -17,6 +17,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     if isinstance(error, BrokenDefinition):
         return {"kind": "SyntaxError", "message": error.args[1], "lines": [error.args[0]]}
     crash: dict[str, Any] = {"kind": type(error).__name__[:80], "message": text_of(error, str)}
+    crash["base"] = next(k.__name__ for k in type(error).__mro__ if k.__module__ == "builtins")
     frames = []
     entry = error.__traceback__
     while entry:

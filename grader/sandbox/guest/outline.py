@@ -1,7 +1,6 @@
 """Find each task's function in a file, and list the ways in which the file may be read."""
 
 import ast
-from collections.abc import Iterable
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
@@ -9,6 +8,9 @@ from typing import Any, NamedTuple
 from .names import binds, is_stub, mentions, nearest
 from .readings import Reading, readings
 from .statements import Statement, split
+
+# The notebook's own cells, which run the public checks, are told by these names.
+_FROM_THE_HANDOUT = ("In", "support.public", "watch_search")
 
 
 class Step(NamedTuple):
@@ -33,12 +35,9 @@ class Outline:
     stubs: list[tuple[int, int]]  # The first and last line of each function with nothing in it.
 
 
-def outline(cells: list[str], tasks: dict[str, Any], ignored: Iterable[str]) -> Outline:
-    """Each task has `names`, its accepted spellings, and `helpers`, the tasks that it should call.
-
-    A line that mentions an `ignored` name came with the handout, and is passed over in silence.
-    """
-    everything = [s for s in split(cells) if s.name or mentions(s).isdisjoint(ignored)]
+def outline(cells: list[str], tasks: dict[str, Any]) -> Outline:
+    """Each task has `names`, its spellings, and `helpers`, the tasks that it should call."""
+    everything = [s for s in split(cells) if s.name or mentions(s).isdisjoint(_FROM_THE_HANDOUT)]
     file = _File(_without_failed_redefinitions(everything))
     names = file.names(tasks)
     functions: dict[str, dict[str, Any]] = {}

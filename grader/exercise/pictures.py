@@ -1,21 +1,28 @@
-"""The student's search beside the slides', for the feedback page and for `queens trace`."""
+"""The notebook's figures, and the student's search beside the slides'."""
 
 from itertools import zip_longest
 
-from grader.exercise.calls import size_of, slides_tries
-from grader.exercise.home.watch_search import EVENTS, Frame, frames, picture
-from grader.exercise.stack_search import follows_the_slides, traced, tries
-from grader.feedback import Picture
-from grader.grading.cases import Failure, Reply
-from grader.grading.student import Student
-from grader.i18n import _
+from grader.checking import Failure, Picture, Reply, Student, _
+
+from . import board
+from .calls import EXAMPLE_BOARD, size_of
+from .handout.watch_search import EVENTS, Frame, frames, picture
+from .reference import hayConflicto, slides_tries
+from .stack_search import follows_the_slides, traced, tries
 
 _AFTER_PARTING = 60  # Frames kept of a search that goes on and on.
+
+# The notebook's picture above each of these tasks.
+FIGURES = {
+    "disponibles": board.picture(8, [(0, 3), (1, 5)], (2, 1), origin=0),
+    "pintaTablero": board.picture(8, list(enumerate(EXAMPLE_BOARD))[:-1], (7, EXAMPLE_BOARD[7]), 0),
+    "hayConflicto": board.picture(4, [(1, 1)], (2, 2), origin=1),
+}
 
 
 def slides_frames(n: int) -> list[Frame]:
     tried = slides_tries(n)
-    return list(frames(tried, "none" if n in (2, 3) else "found", n))
+    return list(frames(tried, "none" if hayConflicto(tried[-1]) else "found", n))
 
 
 def student_frames(student: Student, reply: Reply) -> list[Frame]:

@@ -5,31 +5,42 @@ The grader makes these very calls, among many others.
 
 import ast
 import codecs
+import contextlib
+import doctest
+import io
 import json
+import math
 import os
+import sys
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from grader.exercise.home import running
-from grader.exercise.home.fair import HANDOUT_NAMES, tidy_lines
-from grader.exercise.home.words import _
+from grader.handout.home import running
+from grader.handout.home.words import _
+from grader.sandbox.guest.calls import Manner
 from grader.sandbox.guest.loader import Loader
 from grader.sandbox.guest.outline import outline
+from grader.sandbox.guest.values import rebuilt, tidy_lines
 
 _SEARCH_STEPS = 300_000
 
 
+@cache
+def _exercise() -> Any:
+    return json.loads(Path(__file__).with_name("examples.json").read_bytes())
+
+
 class Program:
     def __init__(self, cells: Sequence[str], numbered: bool = False) -> None:
-        self.tasks = json.loads(Path(__file__).with_name("examples.json").read_bytes())
+        self.tasks = _exercise()["tasks"]
         self._lines = [
             (number if numbered else None, at, text)
             for number, cell in enumerate(cells, 1)
             for at, text in enumerate(cell.split("\n"), 1)
         ]
-        self.outline = outline(list(cells), self.tasks, HANDOUT_NAMES)
+        self.outline = outline(list(cells), self.tasks)
         self._endless: set[int] = set()
         self._untried = running.loaders(self.outline, self._endless)
         self._loaders = [next(self._untried)]
@@ -43,8 +54,9 @@ class Program:
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Program":
-        """reinas.py or, if nothing is written there, reinas.ipynb."""
-        script, notebook = cls([_text(folder / "reinas.py")]), _text(folder / "reinas.ipynb")
+        """The script or, if nothing is written there, the notebook."""
+        stem = _exercise()["stem"]
+        script, notebook = cls([_text(folder / f"{stem}.py")]), _text(folder / f"{stem}.ipynb")
         try:
             cells = json.loads(notebook)["cells"]
         except (ValueError, KeyError):
@@ -77,21 +89,24 @@ class Program:
         notes = {line: f"{said}\n{self._where([line])}" for line in lines}
         for line, error in self.outline.unreadable:
             notes[line] = f"{said}\n{self._unreadable(line, error)}"
-        twin = _("These tests tried reinas.py. Your work in reinas.ipynb was not tested.")
+        twin = _(
+            "These tests tried {stem}.py. Your work in {stem}.ipynb was not tested.",
+            stem=_exercise()["stem"],
+        )
         return [notes[line] for line in sorted(notes)[:10]] + [twin] * self.has_twin
 
-    def search(self, n: int) -> tuple[list[Any], str, str | None]:
-        """resolverPila's tries, how it ended, and anything that went wrong."""
-        if problem := self._cannot_be_called("resolverPila"):
-            return [], "unfinished", problem
-        report = running.call(
-            self._loaders[0], "resolverPila", (n,), _SEARCH_STEPS, [], "hayConflicto"
+    def spy(self, task: str, args: Any, helper: str) -> tuple[list[Any], Any, str | None]:
+        """What the task asks its helper about, what it returns, and anything that went wrong."""
+        if problem := self._cannot_be_called(task):
+            return [], None, problem
+        manner = Manner(forgiving=True, spied=helper)
+        report = running.call(self._loaders[0], task, (args, {}), _SEARCH_STEPS, manner)
+        asked, call = report["spied"].get(0, []), f"{task}({', '.join(map(repr, args))})"
+        return (
+            asked,
+            report["values"][0],
+            self._crashed(call, report) if report["crashes"] else None,
         )
-        tries = [stack for stack in report["spied"].get(0, []) if stack]
-        if report["crashes"]:
-            return tries[:100], "unfinished", self._crashed(f"resolverPila({n})", report)
-        problem = None if tries else _("resolverPila never asks hayConflicto: nothing to show.")
-        return tries, "found" if report["values"][0] else "none", problem
 
     def _cannot_be_called(self, task: str) -> str | None:
         function = self.outline.functions.get(task)
@@ -109,16 +124,30 @@ class Program:
 
     def _fault(self, task: str, loader: Loader) -> str | None:
         muted = [name for name, other in self.tasks.items() if not other["prints"] and name != task]
+        forgiving = _exercise()["forgiving"]
+        manner = Manner(forgiving, muted=muted * forgiving)
         for example in self.tasks[task]["examples"]:
-            call, args = example["call"], ast.literal_eval(example["args"])
-            report = running.call(loader, task, args, example["steps"], muted)
+            if "doctest" in example:
+                run = partial(_first_untrue, example["doctest"], loader)
+                report = running.call(loader, run, ((), {}), example["steps"], manner)
+                if report["crashes"] or report["values"][0]:
+                    return report["values"][0] or self._crashed(task, report)
+                continue
+            call, arguments = example["call"], ast.literal_eval(example["arguments"])
+            report = running.call(loader, task, arguments, example["steps"], manner)
             if report["crashes"]:
+                if report["crashes"][0].get("base") == (example["raises"] or "no error"):
+                    continue
                 return self._crashed(call, report)
+            if example["raises"]:
+                return _("{call} should raise {error}.", call=call, error=example["raises"])
             compare = _misprinted if self.tasks[task]["prints"] else _misreturned
             if problem := compare(example, report):
                 return problem
-            if report["changed"]:
-                return _("{call} changes the list that it is given.", call=call)
+            if report["asked"]:
+                return _("{call} waits for input(). A function uses only its arguments.", call=call)
+            if report["changed"].get(0) != example["changed"]:
+                return _("{call} does not leave its arguments as it should.", call=call)
         name = self.outline.names[task]
         if name not in self.tasks[task]["names"]:
             return _("{name} should be called {task}.", name=name, task=task)
@@ -160,28 +189,57 @@ def _text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _first_untrue(examples: list[Any], loader: Loader) -> str | None:
+    namespace = dict(loader.namespace)
+    for source, want, error, options in examples:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            sys.displayhook, usual = sys.__displayhook__, sys.displayhook
+            try:
+                exec(compile(source, "<example>", "single"), namespace)
+            except Exception as raised:
+                if error and error.partition(":")[0].strip() in str(type(raised).__mro__):
+                    continue
+                raise
+            finally:
+                sys.displayhook = usual
+        if not doctest.OutputChecker().check_output(want, printed.getvalue(), options):
+            return _(
+                "{call} gives {got}, but it should give {right}.",
+                call=source.strip(),
+                got=printed.getvalue().strip()[:200] or None,
+                right=(error or want).strip(),
+            )
+    return None
+
+
 def _misreturned(example: dict[str, Any], report: dict[str, Any]) -> str | None:
-    value = report["values"][0]
-    if value == example["value"]:
+    sent = report["values"][0], example["value"]
+    if _is_same(*(rebuilt(value, _exercise()["forgiving"]) for value in sent)):
         return None
     return _(
         "{call} returns {got}, but it should return {right}.",
         call=example["call"],
-        got=_shown(value)[:200],
-        right=_shown(example["value"]),
+        got=repr(rebuilt(sent[0]))[:200],
+        right=repr(rebuilt(sent[1])),
     )
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, dict):
-        return str(value.get("text") or "{" + repr(value["items"])[1:-1] + "}")
-    if isinstance(value, list):
-        return repr([tuple(item) if isinstance(item, list) else item for item in value])
-    return repr(value)
+def _is_same(got: Any, right: Any) -> bool:
+    """As `==`, but the last digits of a float depend on the order of the sums."""
+    if isinstance(right, float) and isinstance(got, int | float):
+        return math.isclose(got, right, abs_tol=1e-12)
+    if type(got) is type(right) and isinstance(right, list | tuple) and len(got) == len(right):
+        return all(map(_is_same, got, right))
+    if isinstance(got, dict) and isinstance(right, dict) and got.keys() == right.keys():
+        return all(_is_same(got[key], right[key]) for key in right)
+    return bool(got == right)
 
 
 def _misprinted(example: dict[str, Any], report: dict[str, Any]) -> str | None:
-    call, lines = example["call"], tidy_lines(report["outputs"].get(0, ""))
+    call, lines = (
+        example["call"],
+        tidy_lines(report["outputs"].get(0, ""), _exercise()["same_text"]),
+    )
     for number, right in example["lines"]:
         if number <= len(lines) and lines[number - 1] != right:
             said = _("Line {number} of what {call} prints is wrong.", number=number, call=call)

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from grader.sandbox.guest.calls import Batch
+from grader.sandbox.guest.calls import Batch, Manner
 from grader.sandbox.guest.loader import Loader
 from grader.sandbox.guest.outline import Outline
 from grader.sandbox.guest.watch import Watch
@@ -39,20 +39,18 @@ def _step_that_never_ends(loader: Loader) -> int | None:
 
     def set_up(watch: Watch) -> None:
         sys.settrace(watch)
-        Batch(loader).load([], [], None, begun.append)
+        Batch(loader, Manner()).load(begun.append)
 
     return begun[-1] if _within(_SET_UP_STEPS, set_up) else None
 
 
-def call(
-    loader: Loader, task: str, args: Any, steps: int, muted: list[str], spied: str | None = None
-) -> dict[str, Any]:
+def call(loader: Loader, task: Any, arguments: Any, steps: int, manner: Manner) -> dict[str, Any]:
     """A batch's report on one call. A call that was stopped has a crash with no `kind`."""
-    batch = Batch(loader)
+    batch = Batch(loader, manner)
 
     def run(watch: Watch) -> None:
         batch.watch = watch
-        batch.run(task, pickle.dumps([args]), lambda: batch.load([], muted, spied), True)
+        batch.run(task, pickle.dumps([arguments]), loads=1)
 
     whereabouts = _within(steps, run)
     return batch.stopped(whereabouts) if whereabouts else batch.report

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.exercise.home.public import Program
+from grader.handout.home.public import Program
 
 PROGRAM = Program.in_folder(Path(__file__).parent)
 

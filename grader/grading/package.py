@@ -1,0 +1,38 @@
+"""An exercise's folder as a Python package, wherever it stands."""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from grader.errors import InputError
+
+QUEENS = Path(__file__).resolve().parents[1] / "exercise"
+
+
+def state_of(folder: Path) -> int:
+    """It changes with any edit, so that a process that lives on never grades by an old version."""
+    parts = [*folder.glob("*.py"), *folder.glob("*.toml"), *folder.glob("[!.]*/*.py")]
+    return hash((folder, *(path.read_bytes() for path in sorted(parts) if path.is_file())))
+
+
+def package_of(folder: Path) -> str:
+    if folder == QUEENS:  # Its modules may import one another by their full names.
+        return f"{QUEENS.parent.name}.{QUEENS.name}"
+    name = f"exercise_{abs(state_of(folder)):x}"
+    if name not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+    return name
+
+
+def part_of(folder: Path, name: str) -> ModuleType | None:
+    """One of the exercise's optional modules."""
+    exists = (folder / f"{name}.py").is_file() or (folder / name / "__init__.py").is_file()
+    try:
+        return importlib.import_module(f"{package_of(folder)}.{name}") if exists else None
+    except Exception as error:
+        raise InputError(f"{folder / name} does not load: {error!r}") from error

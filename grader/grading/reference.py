@@ -1,0 +1,94 @@
+"""The reference in the sandbox. It gives each call its right answer, and its price in fuel."""
+
+import pickle
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError
+from grader.grading.caller import Caller
+from grader.grading.cases import Case, Cases, Reply
+from grader.grading.package import state_of
+from grader.grading.settings import Settings, read_settings
+from grader.grading.solution import Solution
+from grader.grading.tasks import Task
+from grader.sandbox.allowance import Allowance
+from grader.sandbox.cache import interpreter
+from grader.sandbox.guest.calls import Manner
+from grader.sandbox.guest.values import tidy_lines
+from grader.sandbox.instance import Trap
+from grader.sandbox.session import Session, Source
+
+REFERENCE_FUEL = 5_000_000_000
+_CHEAP = 100_000  # Calls that cost less are measured together, and each counts as this much.
+_TOGETHER = 50
+
+
+class Reference:
+    def __init__(self, solution: Solution, settings: Settings) -> None:
+        self.settings = settings
+        self.solution = solution
+        self.tasks: dict[str, Task] = {}  # Known once the checks, which may make cases, are read.
+        self.forgiving = settings.forgiving
+        self._cases: dict[tuple[str, bytes], Case] = {}
+        self._answered: set[Cases] = set()
+
+    def case(self, task: str, /, *args: Any, **keywords: Any) -> Case:
+        """Equal calls are one object, so that every check shares the student's one reply."""
+        key = task, pickle.dumps((args, keywords))
+        if key not in self._cases:
+            self._cases[key] = Case(task, *pickle.loads(key[1]))
+        return self._cases[key]
+
+    def answer(self, cases: Cases) -> None:
+        if cases in self._answered:
+            return
+        new = [case for case in dict.fromkeys(cases) if case.right is None]
+        self._caller.session.source.allowance = Allowance()
+        for start in range(0, len(new), _TOGETHER):
+            together = tuple(new[start : start + _TOGETHER])
+            replies: Sequence[Reply] | Trap = Trap.FUEL
+            if len(together) > 10:
+                replies = self._caller.call(together, _CHEAP * _TOGETHER, len(together))
+            if isinstance(replies, Trap):
+                replies = [self._caller.call_one(case, REFERENCE_FUEL) for case in together]
+            for reply in replies:
+                case = reply.case
+                case.right, case.value, case.output = reply, reply.value, reply.output
+                case.work = max(reply.fuel, _CHEAP)
+        self._answered.add(cases)
+        if like := tuple({case.budget_like: None for case in new if case.budget_like}):
+            self.answer(like)
+
+    def tidy_lines(self, output: str) -> list[str]:
+        return tidy_lines(output, self.settings.same_text)
+
+    def source(self, cells: Sequence[str], allowance: Allowance | None = None) -> Source:
+        """Any program, read for this exercise's tasks."""
+        tasks = {
+            task.name: {"names": [task.name, *task.aliases], "helpers": task.helpers}
+            for task in self.tasks.values()
+        }
+        return Source(interpreter(), cells, tasks, allowance)
+
+    @cached_property
+    def _caller(self) -> Caller:
+        source = self.source([self.solution.source])
+        imported = next(reading for reading in source.outline.readings if reading.live)
+        return Caller(Session(source, imported), self.tasks, Manner(self.forgiving))
+
+
+def reference_of(folder: Path) -> Reference:
+    """The queens' solution stands at the top of the kit's checkout, and any other in its folder."""
+    places = [folder, folder.parents[1]] if folder.parent.name == "grader" else [folder]
+    home = next((place / "solution" for place in places if (place / "solution").is_dir()), None)
+    found = [path for path in home.glob("*.py") if path.name[0] not in "._"] if home else []
+    if len(found) != 1:
+        raise InputError(f"{folder / 'solution'} must hold one .py file: the reference")
+    return _reference(folder, found[0], state_of(folder), found[0].read_bytes())
+
+
+@cache
+def _reference(folder: Path, path: Path, _state: int, _source: bytes) -> Reference:
+    return Reference(Solution(path), read_settings(folder / "exercise.toml"))

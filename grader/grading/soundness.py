@@ -1,0 +1,58 @@
+"""Refuse an exercise that could not grade rightly, before it meets a student."""
+
+from contextlib import ExitStack
+from functools import cache
+
+from grader.errors import InputError
+from grader.grading.attempts import Judge
+from grader.grading.checks import Skipped
+from grader.grading.exercise import ONE_AT_A_TIME, Exercise
+from grader.grading.package import part_of
+from grader.grading.tasks import Check
+from grader.i18n import ENGLISH
+from grader.sandbox.allowance import Allowance, OverLimit
+
+
+@cache
+def sound(exercise: Exercise) -> Exercise:
+    """The exercise, without the checks that are skipped."""
+    with ONE_AT_A_TIME, ExitStack() as sessions:
+        try:
+            for optional in ("mistakes", "pictures"):
+                part_of(exercise.folder, optional)
+            exercise.count(_passed_by_the_reference(exercise, sessions))
+            _require_nothing_for_the_skeleton(exercise, sessions)
+        except OverLimit as limit:
+            raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit
+    return exercise
+
+
+def _passed_by_the_reference(exercise: Exercise, sessions: ExitStack) -> list[Check]:
+    judge = Judge(exercise, [exercise.solution.source], Allowance(), sessions)
+    passed = []
+    for task in exercise.tasks.values():
+        attempt = judge.unaided(task)
+        for name, failure in attempt.failures.items():
+            why = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint]))).replace(
+                "`", ""
+            )
+            raise InputError(f"the reference fails the check {task.name}.{name}: {why}")
+        passed += attempt.checks
+    return passed
+
+
+def _require_nothing_for_the_skeleton(exercise: Exercise, sessions: ExitStack) -> None:
+    skeleton = "".join(
+        f"def {name}(*args, **keywords):\n    raise NotImplementedError\n"
+        for name in exercise.tasks
+    )
+    judge = Judge(exercise, [skeleton], Allowance(), sessions)
+    for task in exercise.tasks.values():
+        trial = judge.trial(task, judge.own)
+        for check in exercise.by_task[task.name]:
+            try:
+                earns = check.points and not exercise.checks.run(check, trial)
+            except Skipped:
+                continue
+            if earns:
+                raise InputError(f"the empty skeleton earns the points of {task.name}.{check.name}")

@@ -1,0 +1,36 @@
+"""A task, and a check of it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from grader.i18n import Message
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    points: float
+    parameters: tuple[str, ...]
+    defaults: tuple[Any, ...]  # Of the last parameters.
+    prints: bool  # Its answer is its output, not its value.
+    aliases: tuple[str, ...] = ()
+    helpers: tuple[str, ...] = ()  # The tasks that the reference's function calls.
+    substitute: str | None = None  # Correct source, if it is another task's helper.
+
+
+class About(IntEnum):
+    """What a check looks at. Checks run in this order, and wrong answers count as one cause."""
+
+    ANSWERS = 1
+    METHOD = 2
+    FORM = 3
+
+
+class Check(NamedTuple):
+    name: str
+    task: str
+    points: float
+    title: Message
+    about: About
+    item: int  # Which of pytest's collected items it is.

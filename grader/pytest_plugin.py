@@ -1,0 +1,84 @@
+"""`pytest CHECKS --submission FILE`: one student under plain pytest, in the sandbox."""
+
+from collections.abc import Generator
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from grader.errors import GraderFault, InputError
+from grader.grading import plugin
+from grader.i18n import ENGLISH
+
+if TYPE_CHECKING:  # This module loads with every run of pytest, so it imports little.
+    from grader.grading.trial import Trial
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    about = "the student's file for an exercise's checks (default: the reference)"
+    parser.getgroup("queens").addoption("--submission", metavar="FILE", type=Path, help=about)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(plugin)
+    config.pluginmanager.register(_OneStudent(config))
+
+
+class _OneStudent:
+    def __init__(self, config: pytest.Config) -> None:
+        self._file: Path | None = config.getoption("submission")
+        if self._file and not self._file.exists():
+            raise pytest.UsageError(f"{self._file} does not exist")
+        self._open = ExitStack()
+        self._trials: dict[Path, dict[str, Trial]] = {}
+        self._casts: dict[pytest.Item, plugin.Cast] = {}
+        config.stash[plugin.CAST] = self._cast
+        config.add_cleanup(self._open.close)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        for folder in {plugin.exercise_of(item.path) for item in session.items}:
+            if folder:
+                try:
+                    self._trials[folder] = self._open.enter_context(_trials(folder, self._file))
+                except (InputError, GraderFault) as error:
+                    raise pytest.UsageError(str(error)) from error
+
+    def _cast(self, item: pytest.Item) -> plugin.Cast:
+        from grader.grading.student import cast_for
+
+        if item not in self._casts:
+            self._casts[item] = cast = cast_for(self._trial(item))
+            item.addfinalizer(cast[2].undo)
+        return self._casts[item]
+
+    def _trial(self, item: pytest.Item) -> "Trial":
+        folder, mark = plugin.exercise_of(item.path), item.get_closest_marker("task")
+        if not (folder and mark and mark.args[0] in self._trials[folder]):
+            pytest.fail("a check stands in an exercise's `checks`, with @task", pytrace=False)
+        return self._trials[folder][mark.args[0]]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        """A rule's failure is a sentence, which says more than a traceback through the kit."""
+        if item not in self._casts:
+            return (yield)
+        from grader.grading.cases import Failure
+
+        try:
+            if obstacle := self._trial(item).obstacle():
+                raise obstacle
+            return (yield)
+        except Failure as failure:
+            said = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint])))
+        finally:
+            del self._casts[item]
+        pytest.fail(said, pytrace=False)
+
+
+def _trials(folder: Path, file: Path | None) -> "AbstractContextManager[dict[str, Trial]]":
+    from grader import api
+    from grader.grading.exercise import load
+
+    exercise = load(folder)
+    return api.trials(exercise, file or exercise.solution.path)
