@@ -23,7 +23,7 @@ jobs:
           python-version: "3.12"
       - name: Install the kit
         run: python -m pip install "$KIT"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/queens-kit
           key: queens-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('kit/pyproject.toml', 'kit/grader/sandbox/**/*.py', '.github/workflows/grade.yml') }}
@@ -54,7 +54,7 @@ jobs:
           options=()
           if [ -f course.toml ]; then options+=(--course course.toml); fi
           queens grade "$class" --out grades "${options[@]}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: grades

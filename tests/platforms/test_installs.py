@@ -1,6 +1,7 @@
 """The kit installed in new environments outside the checkout, and the workflows that do so."""
 
 import os
+import re
 import shutil
 import sys
 
@@ -11,6 +12,7 @@ from grader import api
 from tests.kit import ONLY_DRAWING, REFERENCE, ROOT, posix_only, run, students, tool, write
 
 GIT = ("git", "-c", "user.name=Ana Ejemplo", "-c", "user.email=ana@example.org")
+WORKFLOWS = (".github/workflows/ci.yml", "ci/github.yml", "assignment/.github/workflows/tests.yml")
 
 
 def must(*command, **options):
@@ -70,12 +72,15 @@ def test_an_installed_kit_works_from_any_folder_in_every_language(tmp_path, sour
 
 
 def test_actionlint_accepts_every_workflow():
-    workflows = [
-        ".github/workflows/ci.yml",
-        "ci/github.yml",
-        "assignment/.github/workflows/tests.yml",
-    ]
-    assert must(tool("actionlint"), *workflows, cwd=ROOT).stdout == ""
+    assert must(tool("actionlint"), *WORKFLOWS, cwd=ROOT).stdout == ""
+
+
+@pytest.mark.parametrize("workflow", WORKFLOWS)
+def test_no_action_runs_on_node_20(workflow):
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "cache": 5, "upload-artifact": 6}
+    for action in re.findall(r"uses: (\S+)", (ROOT / workflow).read_text("utf-8")):
+        name, version = action.removeprefix("actions/").split("@v")
+        assert int(version) >= first_on_node_24[name], action
 
 
 def run_github_steps(path, cwd, variables):
