@@ -5,12 +5,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from grader import api
 from grader.feedback import Graded
-from grader.grading.course import Course
 from grader.i18n import Translator
+from grader.platforms import bundle
 from grader.reports.folder import write_whole
 from grader.reports.plain_text import feedback_text, task_text
 from grader.results import Status
@@ -43,8 +41,7 @@ def results(graded: Graded, say: Translator) -> dict[str, Any]:
 
 
 def main(root: Path) -> int:
-    course = msgspec.json.decode((root / "source" / "course.json").read_bytes(), type=Course)
-    exercise = api.open_exercise()
+    exercise, course = bundle.unpack(root / "source")
     graded = api.grade_one(exercise, root / "submission", course)
     found = results(graded, exercise.translator(course.language))
     write_whole(root / "results" / "results.json", json.dumps(found).encode())

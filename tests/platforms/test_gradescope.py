@@ -1,11 +1,13 @@
 import json
+import os
+import re
 import shutil
 import sys
 import zipfile
 
 import pytest
 
-from tests.kit import REFERENCE, changed, posix_only, queens, run, write
+from tests.kit import REFERENCE, ROOT, changed, posix_only, queens, run, write
 
 PEAK = (
     "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]); "
@@ -13,9 +15,21 @@ PEAK = (
 )
 
 
+def path_with_only_python_3_10(folder):
+    """As on Ubuntu 22.04, which is Gradescope's default image."""
+    folder.mkdir()
+    done = run("bash", ROOT / "grader/platforms/get_python.sh", folder / "python", "3.10")
+    assert done.returncode == 0, done.stderr
+    (folder / "python3").symlink_to(folder / "python/bin/python3")
+    for program in ("bash", "dirname", "mktemp", "rm"):
+        (folder / program).symlink_to(shutil.which(program))
+    return folder
+
+
 @posix_only
 @pytest.mark.installs
-def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path):
+@pytest.mark.parametrize("image", ["with a Python that suits", "with Python 3.10"])
+def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path, image):
     write(tmp_path, {"course.toml": 'language = "es"\nscale = 10\n[students.ana]\nscore = 1\n'})
     queens("gradescope", "--out", "a.zip", "--course", "course.toml", cwd=tmp_path)
     root = tmp_path / "autograder"
@@ -24,8 +38,13 @@ def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path):
         assert b"ana" not in archive.read("course.json")
         archive.extractall(root / "source")
     shutil.copy(root / "source" / "run_autograder", root)
-    done = run("bash", root / "source" / "setup.sh")
+    is_old = "3.10" in image
+    path = path_with_only_python_3_10(tmp_path / "bin") if is_old else os.environ["PATH"]
+    done = run("bash", root / "source" / "setup.sh", PATH=path)
     assert done.returncode == 0, done.stderr
+    assert (root / "source" / "venv" / "conda-meta").exists() == is_old
+    version = run(root / "source" / "venv" / "bin" / "python", "--version").stdout
+    assert re.fullmatch(r"Python 3\.1[1-9]\.\d+\n", version)  # No "rc1" at its end.
 
     def results(files):
         shutil.rmtree(root / "submission", ignore_errors=True)

@@ -1,0 +1,74 @@
+"""What travels to a platform that grades on its own machine, and how it is opened there."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Mapping
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from grader import api
+from grader.grading.course import Course
+from grader.grading.exercise import Exercise
+
+_KIT = Path(__file__).parents[1]
+
+
+def pack(exercise: Exercise, course: Course) -> dict[str, bytes]:
+    """The kit, the exercise and the course, by path. These hold the answers."""
+    from grader.exercise import reference
+
+    return {
+        **_kit_files("**/*"),
+        f"grader/exercise/solution/{reference.PATH.name}": reference.PATH.read_bytes(),
+        "course.json": msgspec.json.encode(msgspec.structs.replace(course, students={})),
+    }
+
+
+def unpack(folder: Path) -> tuple[Exercise, Course]:
+    """From a folder with the files that `pack` gave."""
+    course = msgspec.json.decode((folder / "course.json").read_bytes(), type=Course)
+    return api.open_exercise(), course
+
+
+def set_up_files() -> dict[str, bytes]:
+    """setup.sh and all that it needs. They hold no answers, and are the same for any exercise."""
+    return {
+        **{name: script(name) for name in ("setup.sh", "get_python.sh")},
+        "requirements.txt": "".join(_pinned()).encode(),
+        **_kit_files("__init__.py", "errors.py", "sandbox/**/*"),
+    }
+
+
+def script(name: str) -> bytes:
+    return Path(__file__).with_name(name).read_bytes()
+
+
+def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """It has no dates, so the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the modes would be lost in a zip made on Windows.
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _kit_files(*patterns: str) -> dict[str, bytes]:
+    return {
+        f"grader/{path.relative_to(_KIT).as_posix()}": path.read_bytes()
+        for pattern in patterns
+        for path in _KIT.glob(pattern)
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def _pinned() -> list[str]:
+    """The versions installed here, so that the platform grades as this machine does."""
+    needed = [line for line in metadata.requires("queens-kit") or [] if "extra ==" not in line]
+    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    return [f"{name}=={metadata.version(name)}\n" for name in names]
