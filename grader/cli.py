@@ -171,6 +171,23 @@ def gradescope(
     return commands.gradescope(exercise, out, commands.policy(exercise, course_file, language))
 
 
+@queens.command()
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where the files go.")
+@_language
+@_course
+@_force
+@_exercise
+def vpl(exercise: "Exercise", **arguments: Any) -> int:
+    """Write the files of a Moodle VPL activity, which grades every try.
+
+    \b
+    Example: queens vpl --out activity --lang es
+    """
+    from grader.platforms import vpl_files
+
+    return vpl_files.write(exercise, **arguments)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # A narrow code page must not end a run.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
