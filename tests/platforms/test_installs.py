@@ -67,6 +67,7 @@ def test_an_installed_kit_works_from_any_folder_in_every_language(tmp_path, sour
         assert word in (work / f"h-{language}" / "README.md").read_text("utf-8")
         assert word in queens("trace", 4, "--lang", language).stdout
     assert queens("gradescope", "--out", "a.zip").returncode == 0
+    assert queens("vpl", "--out", "activity").returncode == 0
     refused = queens("nbgrader", "course")
     assert refused.returncode == 2 and 'pip install ".[nbgrader]"' in refused.stderr
 
