@@ -175,6 +175,23 @@ def gradescope(
 
 
 @queens.command()
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where the files go.")
+@_language
+@_course
+@_force
+@_exercise
+def vpl(exercise: "Exercise", **arguments: Any) -> int:
+    """Write the files of a Moodle VPL activity, which grades every try.
+
+    \b
+    Example: queens vpl --out activity --lang es
+    """
+    from grader.platforms import vpl_files
+
+    return vpl_files.write(exercise, **arguments)
+
+
+@queens.command()
 @click.argument("target", metavar="DIR", type=_PATH)
 @click.option("--copy", "is_copy", is_flag=True, help="Copy the queens, or the --exercise given.")
 @click.option("--exercise", "folder", type=_PATH, metavar="DIR", help="The exercise to copy.")
