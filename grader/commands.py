@@ -7,7 +7,6 @@ import click
 
 from grader import api
 from grader.errors import InputError
-from grader.grading.course import Course, read_course
 from grader.grading.exercise import Exercise
 from grader.grading.pool import usable_cores
 from grader.grading.ungraded import missing
@@ -16,6 +15,9 @@ from grader.intake.classes import one_student, open_class
 from grader.intake.matching import Matched, match
 from grader.intake.own_files import would_hide_work
 from grader.intake.roster import read_roster
+from grader.policy import flags
+from grader.policy.course import Course
+from grader.policy.reading import read_course
 from grader.reports import class_folder, folder, github, pages, terminal
 from grader.reports.junit import junit_xml
 from grader.reports.outbox import Outbox
@@ -66,6 +68,7 @@ def grade(
         handed_in = [hand_in.student.id for hand_in in matched.hand_ins]
         everyone = [*matched.hand_ins, *matched.missing]
         course.require_students([hand_in.student.id for hand_in in everyone])
+        course.require_groups(hand_in.student for hand_in in everyone)
         target = open_.enter_context(folder.opened(out))
         if not allow_drop:
             by_hand = [id_ for id_, change in course.students.items() if change.score is not None]
@@ -85,7 +88,7 @@ def grade(
         _prepare_sandbox()
         workers = min(jobs or usable_cores(), len(handed_in))
         grading = open_.enter_context(
-            closing(api.grade_all(exercise, matched.hand_ins, course, workers))
+            closing(api.grade_all(exercise, matched.hand_ins, course.for_the_instructor(), workers))
         )
         with terminal.progress(len(handed_in)) as advance:
             for graded in grading:
@@ -100,6 +103,8 @@ def grade(
         target.commit(reports, samples, course_name, written.history)
 
     terminal.closing_table(reports)
+    if alike := sum(len(match.students) for match in written.desk.matches):
+        echo(f"\nSame code as another student: {alike}. The class page shows them.", bold=True)
     if target.earlier:
         changed = list(class_folder.changes(target.earlier, reports))
         echo(f"\nChanged since the last run: {len(changed) or 'nobody'}", bold=True)
@@ -133,17 +138,20 @@ def check(
         if target and "grades.csv" in target.ours:
             raise InputError(f"{out} holds a class's results. Use another --out.")
         _prepare_sandbox()
-        graded = next(api.grade_all(exercise, [hand_in], course, workers=0))
+        whole = next(api.grade_all(exercise, [hand_in], course, workers=0))
+        graded, entry = course.shown(whole), course.entry_for(whole.report)
+        report = flags.without_seen(whole.report, entry, hand_in.fingerprint())
         if target:
             target.stage("junit.xml").write_bytes(junit_xml(graded, exercise.stem, say))
             page = pages.feedback_page(graded, exercise, say)
             target.stage("feedback.html").write_bytes(page.encode())
-            target.commit([graded.report])
+            target.commit([report])
 
-    report = graded.report
     echo(feedback_text(graded, say))
     for note in report.attention if report.status is not Status.UNREADABLE else ():
         echo(f"Needs a person: {note}", err=True)
+    for unapplied in course.left_unapplied(hand_in.student):
+        echo(f"Not applied from the course file: {unapplied}.", err=True)
     github.student_summary(graded, say(exercise.title), say)
     for annotation in github.annotations(graded, path, say) if github.is_runner() else ():
         click.echo(annotation)

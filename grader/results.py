@@ -52,6 +52,8 @@ class Identity(Struct, frozen=True):
     late: bool = False
     submitted_at: str | None = None
     group: str | None = None
+    seconds_late: int | None = None  # As the platform says. 0 is on time, and None is not known.
+    has_own_deadline: bool = False  # The platform gave this student an extension.
 
 
 class Submission(Struct, frozen=True):
@@ -89,26 +91,38 @@ class Outcome(Struct, frozen=True, gc=False):
 
 
 class TaskResult(Struct, frozen=True):
-    """`judged_with` lists the student's functions that correct ones stood in for."""
+    """`judged_with` lists the student's functions that correct ones stood in for.
+
+    `lines` has up to three lines of the graded code to look at, counted through all its cells.
+    """
 
     score: float
     max_score: float
     mistake: str | None
     judged_with: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()
 
 
 class Adjustment(Struct, frozen=True, forbid_unknown_fields=True):
-    """The instructor's change to one grade, on the course's scale."""
+    """The instructor's change to one grade, on the course's scale. `tasks` is in points."""
 
     score: float | None = None
     deduction: float | None = None
     comment: str = ""
+    bonus: float | None = None
+    tasks: dict[str, float] = {}
+
+    @property
+    def changes_the_grade(self) -> bool:
+        return self.score is not None or bool(self.deduction or self.bonus or self.tasks)
 
 
 class Report(Struct, frozen=True, kw_only=True):
     """One student. The three scores are on the course's scale; tasks and checks are in points.
 
-    `score` is null unless the status is `graded`. `attention` says why a person should look.
+    `score` is null unless the status is `graded`. `attention` says why a person should look,
+    and `seen` has the flags that one has looked at. `late`, `seconds_late` and `has_own_deadline`
+    are what the platform says. `days_late` and `late_deduction` are what the course made of it.
     """
 
     id: str
@@ -126,6 +140,20 @@ class Report(Struct, frozen=True, kw_only=True):
     late: bool = False
     submitted_at: str | None = None
     group: str | None = None
+    seconds_late: int | None = None
+    has_own_deadline: bool = False
+    days_late: int | None = None
+    late_deduction: float = 0
+    seen: tuple[str, ...] = ()
+
+    @property
+    def is_late(self) -> bool:
+        return self.late if self.days_late is None else self.days_late > 0
+
+    def points(self) -> dict[str, float]:
+        """What counts for each task: the instructor's points, or else the automatic ones."""
+        given = self.adjustment.tasks if self.adjustment else {}
+        return {name: given.get(name, task.score) for name, task in self.tasks.items()}
 
 
 class Offer(Struct, frozen=True):
@@ -142,7 +170,7 @@ class Offer(Struct, frozen=True):
 class History(Struct, frozen=True):
     """What later runs must know of one student. Work is named by a fingerprint of its files.
 
-    `manual_score` is the last one seen, and `scored_work` the work that it was entered for.
+    `manual_score` and `manual_tasks` are the last seen, and `scored_work` the work they were for.
     `sheets` has the fingerprints of those in which the row was filled in. `is_held` says that a
     later one had something there that was not the kit's.
     """
@@ -153,6 +181,7 @@ class History(Struct, frozen=True):
     offers: tuple[Offer, ...] = ()
     sheets: tuple[str, ...] = ()
     is_held: bool = False
+    manual_tasks: dict[str, float] = {}
 
 
 class Results(Struct, frozen=True):

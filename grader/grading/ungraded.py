@@ -24,7 +24,7 @@ def unreadable(submission: Submission, refusals: list[Refusal]) -> Graded:
 
 def fault(student: Identity, cause: str) -> Graded:
     problem = _("The grader failed on this file. That is not your fault, and it is not a zero.")
-    reason = f"The grader failed: {one_line(cause, 600)}"
+    reason = ENGLISH(_("The grader failed: {cause}", cause=one_line(cause, 600)))
     return _ungraded(student, Status.GRADER_FAULT, problem, reason, (reason,))
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from grader.i18n import _
+from grader.i18n import ENGLISH, _
 from grader.intake import limits
 from grader.intake.archives import Allowance, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
@@ -61,9 +61,12 @@ def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Subm
     chosen = likely or [program for program in distinct if _PYTHON.search(program.file)]
     attention: tuple[str, ...] = ()
     if len(chosen) > limits.PROGRAMS:
-        attention = (f"Only {limits.PROGRAMS} of its {len(chosen)} programs were graded.",)
+        note = _(
+            "Only {some} of its {all} programs were graded.", some=limits.PROGRAMS, all=len(chosen)
+        )
+        attention = (ENGLISH(note),)
     elif chosen and not any(cell.text.strip() for program in chosen for cell in program.cells):
-        attention = ("Its file is empty, so the upload may have failed.",)
+        attention = (ENGLISH(_("Its file is empty, so the upload may have failed.")),)
     refusals = sorted(reader.refusals, key=lambda refusal: not refusal.is_program)
     return Submission(student, tuple(chosen[: limits.PROGRAMS]), tuple(refusals[:10]), attention)
 

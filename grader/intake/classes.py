@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.i18n import ENGLISH
+from grader.i18n import ENGLISH, Message, _
 from grader.intake import layouts, limits, platforms
 from grader.intake.choosing import Wanted, submission
 from grader.intake.files import GIT, File, Unreadable, in_folder, on_disk
@@ -19,6 +19,7 @@ from grader.intake.layouts import Layout
 from grader.intake.opening import layout_of
 from grader.intake.own_files import earlier_reports
 from grader.intake.platforms import Claim, Platform
+from grader.intake.sections import sections
 from grader.results import Identity, Submission
 from grader.text import decode, one_line
 
@@ -37,6 +38,9 @@ class HandIn:
     def read(self, wanted: Wanted) -> Submission:
         found = submission(self.student, self.files, wanted)
         return replace(found, attention=(*self.attention, *found.attention))
+
+    def flag(self, note: Message) -> None:
+        self.attention += (ENGLISH(note),)
 
     def fingerprint(self) -> str:
         """Of the contents alone, since a platform renames files. Past a limit, sizes must do."""
@@ -86,7 +90,19 @@ def open_class(path: Path, wanted: Wanted, skip: Iterable[Path] = ()) -> Iterato
         )
         if not found.hand_ins:
             raise InputError(f"{path} holds no submissions")
+        if layout.title == layouts.PLAIN and found.hand_ins[1:]:
+            _refuse_sections(path, found.hand_ins, wanted)
         yield found
+
+
+def _refuse_sections(path: Path, hand_ins: list[HandIn], wanted: Wanted) -> None:
+    """Taking them apart would be a guess too: only a person knows whose each file is."""
+    for name, inside in sections({h.student.id: h.files for h in hand_ins}, wanted).items():
+        raise InputError(
+            f"{name} in {path} seems to hold several students ({one_line(', '.join(inside[:3]))}), "
+            "who would get one grade. Grade each section apart, or put all the students in one "
+            "folder. If it is one student's, leave only the file that counts."
+        )
 
 
 def _is_one_project(files: list[File], wanted: Wanted) -> bool:
@@ -132,11 +148,13 @@ def _sorted_out(layout: Layout, wanted: Wanted) -> Class:
     for hand_in in hand_ins:
         hand_in.is_stray = hand_in.student.id in strays
         if hand_in.student.id.lower() == assignment and len(hand_ins) > 1:
-            hand_in.attention += (
-                "It has the handout's name. Remove it, or rename it after its author.",
-            )
+            hand_in.flag(_("It has the handout's name. Remove it, or rename it after its author."))
         elif hand_in.is_stray:
-            hand_in.attention += (f"Its name does not follow the pattern of {layout.title}.",)
+            hand_in.flag(
+                _("Its name does not follow the pattern of {layout}.", layout=layout.title)
+            )
+        elif platform is platforms.canvas and not hand_in.student.late:
+            hand_in.student = replace(hand_in.student, seconds_late=0)  # It marks all late work.
     if platform is platforms.blackboard:
         titled = [who for who, name in claims if not name]
         shared = os.path.commonprefix(titled)  # The assignment's title, where no receipt says more.
@@ -185,4 +203,4 @@ def _make_ids_unique(hand_ins: list[HandIn]) -> None:
             while hand_in.student.id in counts:
                 numbers[shared] += 1
                 hand_in.student = replace(hand_in.student, id=f"{shared} ({numbers[shared]})")
-            hand_in.attention += (f"Another submission has the id {shared} too.",)
+            hand_in.flag(_("Another submission has the id {id} too.", id=shared))

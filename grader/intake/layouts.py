@@ -13,8 +13,9 @@ from grader.results import Identity
 from grader.text import folded
 
 _NOT_A_STUDENT = re.compile(r"(?i)readme(\.\w+)?|(report|errors)\.txt|course\.toml|\.git")
-_DRAFT_WORDS = {"v", "copy", "copia", "of", "de", "final", "old", "new", "backup", "draft"}
+DRAFT_WORDS = {"v", "copy", "copia", "of", "de", "final", "old", "new", "backup", "draft"}
 _DEEPEST_WRAPPER = 5
+PLAIN = "a plain folder"
 
 
 class Layout(NamedTuple):
@@ -46,9 +47,7 @@ def recognise(files: list[File], root: str, wanted: Wanted) -> Layout:
 
 def _plain(files: list[File], root: str) -> Layout:
     cloned = any(file.parts[1:] == (GIT,) for file in files)
-    return Layout(
-        "cloned repositories" if cloned else "a plain folder", platforms.plain, files, root
-    )
+    return Layout("cloned repositories" if cloned else PLAIN, platforms.plain, files, root)
 
 
 def students_names(files: list[File], wanted: Wanted) -> set[str]:
@@ -75,7 +74,7 @@ def several_have_work(files: list[File], wanted: Wanted) -> bool:
 
 def _is_a_draft(name: str, assignment: str) -> bool:
     words = set(re.findall(r"[^\W\d]+", folded(name)))
-    return bool(words) and words - {assignment} <= _DRAFT_WORDS  # A bare number is an id.
+    return bool(words) and words - {assignment} <= DRAFT_WORDS  # A bare number is an id.
 
 
 def _is_a_class(files: list[File], wanted: Wanted) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.i18n import ENGLISH, Message, _
 from grader.intake import platforms
 from grader.intake.classes import Class, HandIn
 from grader.intake.roster import Roster, Row
@@ -34,7 +35,7 @@ class _Wish(NamedTuple):
 
     rows: list[Row]
     group: str | None = None
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Message, ...] = ()
 
 
 def match(found: Class, roster: Roster) -> Matched:
@@ -64,8 +65,7 @@ def match(found: Class, roster: Roster) -> Matched:
                 numbers[id_] = student.id
             hand_ins.append(_on_row(hand_in, id_, row, wish))
         if len(free) < len(wish.rows) or not wish.rows:
-            why = "shares its row with another submission" if wish.rows else "has no row of its own"
-            note = f"It {why} in {roster.sheet.name}, so its grade is not in the upload."
+            note = _without_a_row(roster.sheet.name, is_shared=bool(wish.rows))
             if student.id in on_roster:
                 student = replace(student, id=f"{student.id} (no row)")
             hand_ins.append(
@@ -74,19 +74,30 @@ def match(found: Class, roster: Roster) -> Matched:
     return Matched(hand_ins, [_absent(row) for row in absent], placed, numbers)
 
 
+def _without_a_row(sheet: str, is_shared: bool) -> str:
+    why = _("It has no row of its own in {sheet}", sheet=sheet)
+    if is_shared:
+        why = _("It shares its row with another submission in {sheet}", sheet=sheet)
+    return ENGLISH(_("{cause}, so its grade is not in the upload.", cause=why))
+
+
 def _absent(row: Row) -> HandIn:
-    note = "The sheet says that it was submitted, but the download has nothing. Download it again."
+    note = _(
+        "The sheet says that it was submitted, but the download has nothing. Download it again."
+    )
     student = Identity(one_line(row.id), one_line(row.name or row.id))
-    return HandIn(student, [], (note,) * row.is_submitted)
+    return HandIn(student, [], (ENGLISH(note),) * row.is_submitted)
 
 
 def _on_row(hand_in: HandIn, id_: str, row: Row, wish: _Wish) -> HandIn:
     own = hand_in.student
     name = one_line(row.name) or (id_ if wish.group else own.name)
     when = own.submitted_at or one_line(row.submitted_at) or None
-    draft = ("The sheet says that it is a draft, which was never submitted.",) * row.is_draft
-    student = Identity(id_, name, own.late or row.late, when, wish.group)
-    return HandIn(student, hand_in.files, (*hand_in.attention, *wish.doubts, *draft))
+    draft = (_("The sheet says that it is a draft, which was never submitted."),) * row.is_draft
+    seconds = own.seconds_late if row.seconds_late is None else row.seconds_late
+    late = own.late or row.late
+    student = Identity(id_, name, late, when, wish.group, seconds, row.has_own_deadline)
+    return HandIn(student, hand_in.files, (*hand_in.attention, *map(ENGLISH, wish.doubts + draft)))
 
 
 class _Finder:
@@ -103,7 +114,10 @@ class _Finder:
         alone = self._alone(student)
         members = self._by_group.get(_group_key(student.name), [])
         if members and alone.rows and not self._is_own:
-            doubt = f"{student.name} is also a group's name. It was taken for one student's work."
+            doubt = _(
+                "{name} is also a group's name. It was taken for one student's work.",
+                name=student.name,
+            )
             return alone._replace(doubts=(*alone.doubts, doubt))
         if members:
             # A list is typed by hand. In Moodle, Red and red are two groups.
@@ -141,9 +155,12 @@ class _Finder:
             or "".join(mine) in _turns(row.name)
         ):
             return _Wish([row])
-        doubt = f"It was handed in as {student.name}, and only its id ties it to this row."
+        doubt = _(
+            "It was handed in as {name}, and only its id ties it to this row.", name=student.name
+        )
         if self._is_own and self._platform is platforms.canvas:
-            return _Wish([row], None, (f"{doubt} If it is a group's, the others have no grade.",))
+            doubt = _("{doubt} If it is a group's, the others have no grade here.", doubt=doubt)
+            return _Wish([row], None, (doubt,))
         return _Wish([row], None, (doubt,)) if self._is_own and set(mine) & set(theirs) else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
+from grader.i18n import ENGLISH, _
 from grader.intake.choosing import ONLINE_TEXT
 from grader.intake.files import File, Parts, stem
 
@@ -107,9 +108,9 @@ def _iso(time: str) -> str:
 
 # Of two that fit as many names, the first is taken. Canvas's pattern is the loosest.
 PLATFORMS: dict[str, Platform] = {
-    "a Moodle download": moodle,
-    "a Moodle VPL download": vpl,
-    "a Blackboard download": blackboard,
-    "a Canvas download": canvas,
-    "nbgrader's submitted folder": nbgrader,
+    ENGLISH(_("a Moodle download")): moodle,
+    ENGLISH(_("a Moodle VPL download")): vpl,
+    ENGLISH(_("a Blackboard download")): blackboard,
+    ENGLISH(_("a Canvas download")): canvas,
+    ENGLISH(_("nbgrader's submitted folder")): nbgrader,
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.errors import InputError
+from grader.intake.moodle_status import state_of
 from grader.intake.sheet import Sheet, readings
 from grader.intake.table import Table
 from grader.text import folded, one_line
@@ -22,9 +23,7 @@ _COMMENT = ("feedback comments", "comentarios de retroalimentacion", "comentario
 _PLAIN_COMMENT = (*_COMMENT, "comment", "comments", "comentario", "comentarios", "feedback")
 _SUBMITTED_AT = r"(last modified|ultima \w+) (submission|entrega|envio|submissao)"
 _STATUS = ("status", "estado")
-_LATE = re.compile(r"\b(late|despues|atrasad[oa])\b")
-_DRAFT = re.compile(r"draft|borrador|rascunho|trabalho em curso")
-_SUBMITTED = re.compile(r"submitted|enviad|entregad|submetid")
+_DUE = ("due date", "fecha de entrega", "data de entrega", "data limite")
 _SCALE = ("scale", "escala")
 _CHANGEABLE = re.compile(r"can be changed|puede (ser )?(cambi|modific)|pode ser (alter|modific)")
 _YES = ("", "yes", "si", "sim")
@@ -64,6 +63,8 @@ class Row:
     is_draft: bool = False
     is_submitted: bool = False
     is_locked: bool = False
+    seconds_late: int | None = None
+    has_own_deadline: bool = False
 
 
 @dataclass(frozen=True)
@@ -131,10 +132,13 @@ def _moodle(table: Table, column: str | None) -> Roster | None:
     name, group = table.find(_NAME), table.find(_GROUP)
     status, changeable = table.find(_STATUS), table.find(filter(_CHANGEABLE.search, table.keys))
     submitted = table.find(key for key in table.keys if re.fullmatch(_SUBMITTED_AT, key))
+    due = table.find(_DUE)  # The column is there only if somebody has an override.
+    deadlines = Counter(table.cell(index, due) for index in table.body())
+    usual = max(deadlines, key=deadlines.__getitem__, default="")
     rows = []
     for index in table.body():
         if found := _MOODLE_CELL.fullmatch(table.cell(index, identifier)):
-            state = folded(table.cell(index, status))
+            state = state_of(table.cell(index, status))
             row = Row(
                 index,
                 id=found[1],
@@ -142,10 +146,12 @@ def _moodle(table: Table, column: str | None) -> Roster | None:
                 maximum=table.number(index, maximum, "maximum grade"),
                 group=table.cell(index, group),
                 submitted_at=table.cell(index, submitted).strip("-"),
-                late=bool(_LATE.search(state)),
-                is_draft=bool(_DRAFT.match(state)),
-                is_submitted=bool(_SUBMITTED.match(state)),
+                late=state.late,
+                is_draft=state.is_draft,
+                is_submitted=state.is_submitted,
                 is_locked=folded(table.cell(index, changeable)) not in _YES,
+                seconds_late=state.seconds_late,
+                has_own_deadline=state.has_extension or table.cell(index, due) != usual,
             )
             rows.append(row)
         elif table.cell(index, maximum):

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.feedback import Graded
-from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.intake.classes import HandIn
+from grader.policy import flags
+from grader.policy.course import Course
 from grader.reports import first_release, manual_scores, pages, terminal
+from grader.reports.desk import Desk
 from grader.reports.folder import RESULTS, Earlier, Folder
 from grader.reports.grades_csv import grades_csv
 from grader.reports.outbox import Outbox
+from grader.reports.review import MATCH_PREFIX
 from grader.results import History, Report, Status
 from grader.text import number
 
@@ -23,14 +26,18 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*]|[. ]$|^\.|^(?i:con|prn|aux|nul|com\d
 
 
 def page_names(ids: Iterable[str]) -> dict[str, str]:
-    """feedback/<id>.html, unless a file system would refuse the id or take it for another."""
+    return {id_: f"feedback/{name}.html" for id_, name in file_names(ids).items()}
+
+
+def file_names(ids: Iterable[str]) -> dict[str, str]:
+    """Each id itself, unless a file system would refuse it or take it for another."""
     names, taken = {}, set()
     for id_ in sorted(ids):
         name = _NOT_ON_WINDOWS.sub("_", id_).encode()[:120].decode(errors="ignore")
-        if name != id_ or name.casefold() in taken:
+        if name != id_ or name.casefold() in taken or name.lower().startswith(MATCH_PREFIX):
             name += "-" + hashlib.sha256(id_.encode()).hexdigest()[:8]
         taken.add(name.casefold())
-        names[id_] = f"feedback/{name}.html"
+        names[id_] = name
     return names
 
 
@@ -85,23 +92,29 @@ class ClassFolder:
         self._old_pages = page_names(report.id for report in folder.without_history)
         had_upload = any(name.startswith("upload/") for name in folder.ours)
         self.history = folder.history | {
-            report.id: first_release.history(report, had_upload)
+            report.id: first_release.history(report, had_upload, exercise)
             for report in folder.without_history
         }
+        self.desk = Desk(folder, file_names(self._hand_ins), exercise, self._say)
         uploads = outbox.names if outbox else []
-        folder.require_free([RESULTS, "grades.csv", "index.html", *uploads, *self._pages.values()])
+        folder.require_free([RESULTS, "grades.csv", *uploads, *self._pages.values()])
 
     def add(self, graded: Graded) -> None:
-        """Pages are written as grades arrive, and only the small report stays in memory."""
+        """Pages are written as grades arrive, and only the small report stays in memory.
+
+        `graded` withholds nothing. Only `shown` may go into what a student gets.
+        """
         report = self._reports[graded.report.id] = graded.report
+        shown = self._course.shown(graded)
         self._follow_work(graded)
-        self._write_page(graded, self._folder.stage(self._pages[report.id]))
+        self._write_page(shown, self._folder.stage(self._pages[report.id]))
+        self.desk.add(graded, self._outbox.group_of(report) if self._outbox else report.group)
         if self._outbox:
             decision = self._outbox.decide(report, self.history[report.id])
             self.history[report.id] = decision.history
             self._note(report.id, decision.note)
             if report.group and self._outbox.has_zip:
-                shared = replace(graded, report=replace(report, name=report.group))
+                shared = replace(shown, report=replace(shown.report, name=report.group))
                 self._write_page(shared, self._page_to_send(report))
 
     def finish(self) -> list[Report]:
@@ -110,10 +123,13 @@ class ClassFolder:
         if self._outbox:
             for id_, note in self._outbox.write(folder, self._reports, self._page_to_send).items():
                 self._note(id_, note)
-        reports = list(self._reports.values())
+        works = {id_: self.history[id_].work or "" for id_ in self._reports}
+        reports = [
+            flags.without_seen(report, self._course.entry_for(report), works[id_])
+            for id_, report in self._reports.items()
+        ]
         folder.stage("grades.csv").write_bytes(grades_csv(reports, tasks, self._course.language))
-        index = pages.index_page(reports, self._pages, self._exercise)
-        folder.stage("index.html").write_bytes(index.encode())
+        self.desk.finish(reports, works)
         return reports
 
     def _follow_work(self, graded: Graded) -> None:
@@ -122,7 +138,7 @@ class ClassFolder:
         old_page = self._old_pages.get(id_)
         if old_page and first_release.has_same_work(self._folder.root / old_page, graded, work):
             history = replace(history, work=work)
-        entry = self._course.students.get(id_)
+        entry = self._course.entry_for(graded.report)
         self.history[id_], note = manual_scores.followed(history, entry, work)
         self._note(id_, note)
 

@@ -11,6 +11,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.i18n import Message, _
 from grader.intake.matching import Matched
 from grader.intake.roster import Roster
 from grader.results import Report
@@ -20,7 +21,7 @@ class Parcel(NamedTuple):
     name: str
     number: str
     students: list[str]
-    obstacle: str = ""  # Why it cannot go in the zip.
+    obstacle: Message | None = None  # Why it cannot go in the zip.
 
 
 def parcels(
@@ -37,7 +38,7 @@ def parcels(
     for id_ in (id_ for id_ in sent if not reports[id_].group):
         # Only an older Moodle gives each member a copy, and under the member's own number.
         is_safe = not is_group_work or (not groups and numbers.get(id_) == rows[id_].id)
-        obstacle = "" if is_safe else "Moodle could take the student's number for a group's"
+        obstacle = None if is_safe else _("Moodle could take the student's number for a group's")
         found.append(Parcel(rows[id_].name, rows[id_].id, [id_], obstacle))
 
     group_of = {row.id: row.group for row in roster.rows}
@@ -46,20 +47,29 @@ def parcels(
     for name, members in groups.items():
         number, group = numbers.get(members[0], ""), rows[members[0]].group
         going = [id_ for id_ in members if id_ in sent]
-        obstacle = ""
+        obstacle = None
         if not number:
-            obstacle = "the download gives the group no number"
+            obstacle = _("the download gives the group no number")
         elif group_of.get(number, group) != group:
-            obstacle = f"the group's number, {number}, is also that of a student outside it"
+            obstacle = _(
+                "the group's number, {number}, is also that of a student outside it", number=number
+            )
         elif number not in group_of and is_partial:
-            obstacle = f"the group's number, {number}, may be that of a student not in the sheet"
+            obstacle = _(
+                "the group's number, {number}, may be that of a student not in the sheet",
+                number=number,
+            )
         elif len(going) < sizes[group]:
-            obstacle = "it would also reach a member who is not in the upload"
-        elif len({reports[id_].adjustment for id_ in members}) > 1:
-            obstacle = "the members' manual changes differ"
+            obstacle = _("it would also reach a member who is not in the upload")
+        elif any(_changes(reports[id_]) != _changes(reports[members[0]]) for id_ in members):
+            obstacle = _("the members' lateness or manual changes differ")
         if going:
             found.append(Parcel(name, number, going, obstacle))
     return found
+
+
+def _changes(report: Report) -> object:
+    return report.adjustment, report.late_deduction
 
 
 def write(target: Path, pages: list[tuple[Parcel, Path]]) -> None:

@@ -2,28 +2,38 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from grader.feedback import Graded
-from grader.grading.exercise import Task
-from grader.i18n import LANGUAGES, Translator
+from grader.grading.exercise import Exercise, Task
+from grader.i18n import LANGUAGES, Translator, _
 from grader.intake.classes import NO_WORK
 from grader.reports import offers
 from grader.results import History, Offer, Report, Verdict
-from grader.text import printable
+from grader.text import number, printable
 
 UNKNOWN_WORK = "unknown"
 
 
-def history(report: Report, had_upload: bool) -> History:
+def history(report: Report, had_upload: bool, exercise: Exercise) -> History:
     made: dict[Offer, None] = {}
     if had_upload and report.score is not None:
         # Neither the language nor the kind of sheet was stored.
         for language in LANGUAGES:
-            comment = "".join(offers.comment_lines(report, Translator(language)))
+            comment = "".join(_comment_lines(report, exercise.translator(language)))
             made[Offer(offers.share_of(report), offers.fingerprint(comment))] = None
     return History(UNKNOWN_WORK, offers=tuple(made))
+
+
+def _comment_lines(report: Report, say: Translator) -> Iterator[str]:
+    """As that release wrote them."""
+    for task, result in report.tasks.items():
+        yield f"{task}: {number(result.score)}/{number(result.max_score)}"
+    if report.automatic_score is not None and report.automatic_score != report.score:
+        yield say(_("Automatic score: {score}.", score=number(report.automatic_score)))
+    if report.adjustment:
+        yield from printable(report.adjustment.comment, 5000).splitlines()
 
 
 def shows_a_course(report: Report, tasks: Mapping[str, Task]) -> bool:

@@ -29,9 +29,14 @@ def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -
         + ["late", "submitted_at", "file", "attention", "comment"]
     )
     for report in reports:
-        points = [report.tasks[task].score if report.tasks else None for task in tasks]
+        points = map(report.points().get, tasks)
         figures = [report.score, report.max_score, report.automatic_score, *points]
-        notes = ["late" * report.late, report.submitted_at, report.file, " ".join(report.attention)]
+        notes = [
+            "late" * report.is_late,
+            report.submitted_at,
+            report.file,
+            " ".join(report.attention),
+        ]
         notes.append(report.adjustment.comment if report.adjustment else "")
         writer.writerow(
             [as_text(report.id), as_text(report.name), report.status.value]

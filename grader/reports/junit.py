@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.feedback import Graded
 from grader.i18n import Translator
+from grader.reports.figures import figures
 from grader.reports.plain_text import feedback_text, task_text
 from grader.results import Status, Verdict
 from grader.text import printable
@@ -20,7 +21,12 @@ def junit_xml(graded: Graded, suite_name: str, say: Translator) -> bytes:
         if kind:  # GitLab shows the element's text, and Jenkins its message.
             SubElement(case, kind, message=printable(message, 1000)).text = printable(text, 20_000)
 
-    if not report.checks:
+    if not report.checks:  # The course may withhold them, and then each task is one test.
+        for task, result in report.tasks.items():
+            score = f"{figures(say)(result.score)} / {figures(say)(result.max_score)}"
+            kind = "failure" if result.score < result.max_score else None
+            add(f"{suite_name}.{task}", task, kind, score, score)
+    if not report.tasks:
         kind = {Status.GRADED: None, Status.GRADER_FAULT: "error"}.get(report.status, "failure")
         add(suite_name, "submission", kind, report.reason or "", feedback_text(graded, say))
     explained = set()

@@ -7,10 +7,11 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 
-from grader.i18n import Translator, _
+from grader.i18n import ENGLISH, Translator, _
 from grader.intake.roster import Roster, Row
+from grader.reports import account
 from grader.results import Offer, Report
-from grader.text import number, one_line, printable
+from grader.text import one_line, printable
 
 # Any other tag, such as a picture or a recording, is something that a person added.
 _LAYOUT = re.compile(r"(?i)</?(p|br|div|span)\b[^<>]*>")
@@ -18,10 +19,7 @@ _NUMBER = re.compile(r"(?P<whole>\d[\d.,\s]*?)(?:[.,](?P<part>\d+))?")
 
 
 def comment_lines(report: Report, say: Translator) -> Iterator[str]:
-    for task, result in report.tasks.items():
-        yield f"{task}: {number(result.score)}/{number(result.max_score)}"
-    if report.automatic_score is not None and report.automatic_score != report.score:
-        yield say(_("Automatic score: {score}.", score=number(report.automatic_score)))
+    yield from account.lines(report, say)
     if report.adjustment:
         yield from printable(report.adjustment.comment, 5000).splitlines()
 
@@ -40,6 +38,14 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(bare.encode()).hexdigest()[:12] if bare else ""
 
 
+def _content(grade: str, has_comment: bool) -> str:
+    if grade and has_comment:
+        return ENGLISH(_("the grade {grade} and a comment", grade=grade))
+    if grade:
+        return ENGLISH(_("the grade {grade}", grade=grade))
+    return ENGLISH(_("a comment")) if has_comment else ""
+
+
 class Standing:
     """What one row of a platform's sheet holds already."""
 
@@ -54,8 +60,7 @@ class Standing:
         as_html = fingerprint(html.unescape(_LAYOUT.sub("", comment)))
         self._comments = {as_html, fingerprint(comment)}
         self.has_comment = bool(as_html)
-        cells = [f"the grade {one_line(self.grade, 20)}"] * bool(self.grade)
-        self.content = " and ".join(cells + ["a comment"] * self.has_comment)  # Empty if it is.
+        self.content = _content(one_line(self.grade, 20), self.has_comment)
 
     def offer(self, report: Report, say: Translator) -> Offer:
         comment = "".join(comment_lines(report, say)) if self._takes_comments else ""

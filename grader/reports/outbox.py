@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from grader.i18n import Translator
+from grader.i18n import ENGLISH, Translator, _
 from grader.intake.matching import Matched
 from grader.intake.roster import Roster
 from grader.reports import feedback_zip, holding, terminal, upload
@@ -23,6 +23,11 @@ class Outbox:
         self._decisions: dict[str, holding.Decision] = {}
         self._has_pages = False
 
+    def group_of(self, report: Report) -> str | None:
+        """An older Moodle gives each member a copy, and only its sheet has the group."""
+        row = self._matched.rows.get(report.id)
+        return row.group if row and self._roster.kind == "moodle" else report.group
+
     def decide(self, report: Report, history: History) -> holding.Decision:
         decision = holding.Decision(False, history)
         if row := self._matched.rows.get(report.id):
@@ -41,12 +46,19 @@ class Outbox:
         folder.stage(self.names[0]).write_bytes(sheet)
         if not self.has_zip:
             return {}
-        parcels = feedback_zip.parcels(self._roster, self._matched, reports, sent)
-        pages = [(p, page_of(sent[p.students[0]])) for p in parcels if not p.obstacle]
+        told_why = [id_ for id_ in reports if self._decisions[id_].sends_only_the_page]
+        going = dict.fromkeys([*sent, *told_why])
+        parcels = feedback_zip.parcels(self._roster, self._matched, reports, going)
+        pages = [(p, page_of(reports[p.students[0]])) for p in parcels if not p.obstacle]
         feedback_zip.write(folder.stage(self.names[1]), pages)
         self._has_pages = bool(pages)
         return {
-            id_: f"Send its page by hand. It is not in the feedback zip, as {parcel.obstacle}."
+            id_: ENGLISH(
+                _(
+                    "Send its page by hand. It is not in the feedback zip, as {cause}.",
+                    cause=parcel.obstacle,
+                )
+            )
             for parcel in parcels
             for id_ in parcel.students
             if parcel.obstacle

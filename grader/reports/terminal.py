@@ -50,8 +50,8 @@ def grade_of(report: Report) -> str:
 def losses(report: Report) -> str:
     """Where points were lost. Tasks that share a mistake are told together."""
     by_mistake: dict[str | None, list[str]] = {}
-    for task, result in report.tasks.items():
-        if result.score < result.max_score:
+    for task, points in report.points().items():
+        if points < (result := report.tasks[task]).max_score:
             by_mistake.setdefault(result.mistake, []).append(task)
     return "; ".join(
         (", ".join(tasks) if len(tasks) < 3 else f"{len(tasks)} tasks")
@@ -74,7 +74,7 @@ def closing_table(reports: Sequence[Report]) -> None:
         width = max(len("Student"), *(len(who(report)) for report in reports))
         echo(f"\n{'Student':<{width}}  {'Grade':>10}  Points lost in", bold=True)
         for report in reports:
-            late = " (late)" if report.late else ""
+            late = " (late)" if report.is_late else ""
             echo(f"{who(report):<{width}}  {grade_of(report):>10}  {losses(report)}{late}".rstrip())
     echo(f"\n{summary(reports)}")
     flagged = [report for report in reports if report.attention]

@@ -65,8 +65,13 @@ def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool)
     path = folder / sheet.name
     if roster.kind == "plain" or roster.header is None:
         return [f"The list with the grades is {path}."]
+    send_pages = f'choose "Upload multiple feedback files in a zip", with {folder / FEEDBACK_ZIP}.'
     if not sent:
-        return ["There is nothing to upload."]
+        return [
+            f"There is no grade to upload. In Moodle, {send_pages}"
+            if has_pages
+            else "There is nothing to upload."
+        ]
     column = one_line(sheet.rows[roster.header][roster.grade])
     found = [f'Look over the column "{column}" in {path}.']
     if roster.kind == "canvas":
@@ -86,8 +91,7 @@ def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool)
     if zeros := [terminal.who(report) for report in sent if report.score == 0]:
         found.append(f"See that Moodle took the zeros: {one_line('; '.join(zeros), 2000)}.")
     if has_pages:
-        zip_ = folder / FEEDBACK_ZIP
-        found.append(f'Then choose "Upload multiple feedback files in a zip", with {zip_}.')
+        found.append(f"Then {send_pages}")
     if has_pages and any(report.group for report in sent):
         found.append("See that each group got its page. An older Moodle may pass it over.")
     return found

@@ -1,0 +1,36 @@
+"""How much of a grade's reasons the student is shown."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from grader.feedback import Feedback, Finding, Graded
+from grader.i18n import _
+
+Level = Literal["full", "hints", "score"]
+
+
+def told(feedback: Feedback, level: Level) -> Feedback:
+    if level == "full":
+        return feedback
+    what = _("This task does not pass all its checks.")
+    hints = {
+        task: (Finding(what, title=found[0].title, hint=found[0].hint),)
+        for task, found in feedback.findings.items()
+        if found and level == "hints"
+    }
+    return replace(feedback, findings=hints)
+
+
+def shown(graded: Graded, level: Level) -> Graded:
+    """What is withheld is not in the data, so no page or format can let it slip."""
+    report = graded.report
+    points, checks = report.points(), report.checks
+    tasks = {name: replace(task, score=points[name]) for name, task in report.tasks.items()}
+    if level == "hints":
+        checks = tuple(replace(check, message="") for check in checks)
+    elif level == "score":
+        checks = ()
+        tasks = {name: replace(task, mistake=None, lines=()) for name, task in tasks.items()}
+    report = replace(report, tasks=tasks, checks=checks, attention=(), seen=())
+    return Graded(report, told(graded.feedback, level))

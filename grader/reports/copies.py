@@ -1,0 +1,50 @@
+"""Students whose own code is the same. It is evidence for a person, and touches no grade.
+
+Each program becomes one key in a dictionary, so no pair of students is ever compared.
+"""
+
+import hashlib
+from collections import defaultdict
+from typing import NamedTuple
+
+from grader.reports.shapes import Shape, shapes
+
+SMALLEST = 60  # Words and signs, some ten lines. Below that, strangers write the same.
+_STUB = 4  # A function that only says `pass`, or the like.
+
+
+class Match(NamedTuple):
+    teams: list[list[str]]  # The students' ids. A team is one student, or a group with one file.
+    size: int
+
+    @property
+    def students(self) -> list[str]:
+        return [id_ for team in self.teams for id_ in team]
+
+
+class Copies:
+    def __init__(self, skeleton: str) -> None:
+        self._given = {shape.digest for shape in shapes(skeleton)}
+        self._teams: dict[tuple[bytes, int], dict[str, list[str]]] = defaultdict(dict)
+
+    def own(self, code: str) -> list[Shape]:
+        """Each function that the student wrote, once, in the order of the file."""
+        written = (s for s in shapes(code) if s.size > _STUB and s.digest not in self._given)
+        return list({shape.digest: shape for shape in written}.values())
+
+    def add(self, id_: str, group: str | None, code: str) -> None:
+        own = self.own(code)
+        size = sum(shape.size for shape in own)
+        if size >= SMALLEST:
+            whole = hashlib.sha256(b"".join(sorted(shape.digest for shape in own))).digest()
+            team = f"group {group}" if group else f"student {id_}"
+            self._teams[whole, size].setdefault(team, []).append(id_)
+
+    def matches(self) -> list[Match]:
+        """The longest code comes first, as it is the least likely to be alike by chance."""
+        found = [
+            Match(sorted(map(sorted, teams.values())), size)
+            for (_whole, size), teams in self._teams.items()
+            if len(teams) > 1
+        ]
+        return sorted(found, key=lambda match: (-match.size, match.teams))
