@@ -1,13 +1,17 @@
 import re
 
+import msgspec
 import pytest
 
 import grader
 from grader.errors import InputError
 from grader.feedback import Feedback, Graded
-from grader.grading.course import MAX_BYTES, read_course
 from grader.grading.ungraded import missing
-from grader.results import Identity, Report, Status
+from grader.i18n import ENGLISH
+from grader.policy.course import Course
+from grader.policy.reading import MAX_BYTES, read_course
+from grader.reports import account
+from grader.results import Identity, Report, Status, TaskResult
 from tests.kit import EXERCISE, ONLY_DRAWING, POINTS, ROOT, graded, write
 
 EXAMPLE = ROOT / "course.example.toml"
@@ -22,9 +26,10 @@ def course(tmp_path):
     return read
 
 
-def scored(points, id_="ana"):
+def scored(points, id_="ana", **more):
     fields = {"status": Status.GRADED, "score": points, "max_score": 100, "attention": ("Look.",)}
-    return Graded(Report(id=id_, name="Ana", **fields), Feedback())
+    tasks = {name: TaskResult(most * points / 100, most, None) for name, most in POINTS.items()}
+    return Graded(Report(id=id_, name="Ana", tasks=tasks, **fields | more), Feedback())
 
 
 def test_the_example_states_the_defaults():
@@ -34,6 +39,10 @@ def test_the_example_states_the_defaults():
 def test_the_examples_commented_lines_work(course):
     policy = course(re.sub(r"(?m)^# (?=\[|\w+ = )", "", EXAMPLE.read_text("utf-8")))
     assert policy.apply(scored(100, "ana-ejemplo")).report.score == 9
+    assert policy.apply(scored(50, "beto-muestra")).report.score == 6.5
+    assert policy.apply(scored(100, submitted_at="2026-03-16 08:00")).report.score == 8
+    assert msgspec.json.decode(msgspec.json.encode(policy), type=Course) == policy
+    assert policy.note and not policy.for_a_platform().groups
     assert policy.apply(scored(0, "lola-ejemplar")).report.score == 7.5
 
 
@@ -64,6 +73,10 @@ def test_a_grade_is_scaled_and_then_rounded(course, text, points, grade):
         ("score = 0", 0, ()),
         ("deduction = 0.3", 7.7, ("Look.",)),
         ("deduction = 9", 0, ("Look.",)),
+        ("bonus = 0.5", 8.5, ("Look.",)),
+        ("bonus = 3\ndeduction = 0.5", 10, ("Look.",)),
+        ("tasks.resolver = 30", 8.6, ("Look.",)),
+        ("tasks = {resolver = 0, hayConflicto = 10}", 5.8, ("Look.",)),
         ("", 8, ("Look.",)),
     ],
 )
@@ -83,13 +96,60 @@ def test_only_a_manual_score_grades_a_missing_student(course, change, expected):
     assert (report.status, report.score, report.automatic_score) == (*expected, None)
 
 
+def test_a_change_with_no_score_to_change_is_reported(course):
+    report = course("[students.7]\nbonus = 1").apply(missing(Identity("7", "Ana"))).report
+    assert "was not applied" in report.attention[0]
+
+
+@pytest.mark.parametrize(
+    ("group", "own", "score"),
+    [
+        ("bonus = 1", "", 9),
+        ("deduction = 1", "deduction = 0.5", 6.5),
+        ("score = 6", "bonus = 1", 7),
+        ("bonus = 1", "score = 5", 5),
+        ("tasks = {resolver = 30, hayConflicto = 10}", "tasks.resolver = 0", 5.8),
+    ],
+)
+def test_a_members_change_comes_on_top_of_the_groups(course, group, own, score):
+    policy = course(f"scale = 10\n[groups.Red]\n{group}\n[students.ana]\n{own}")
+    assert policy.apply(scored(80, group="Red")).report.score == score
+    assert policy.apply(scored(80, "beto", group="Blue")).report.score == 8
+    with pytest.raises(InputError, match="no group work: Red"):
+        policy.require_groups([Identity("ana", "Ana", group="Blue")])
+
+
+@pytest.mark.parametrize("scale", ["", "scale = 7\nround_to = 0.5", "scale = 1\nround_to = 0.001"])
+@pytest.mark.parametrize(
+    "change", ["", "score = 0.9", "bonus = 1", "deduction = 1", "tasks.resolver = 7\nbonus = 0.1"]
+)
+def test_the_account_adds_up_to_the_grade(course, scale, change):
+    policy = course(f"{scale}\n[late]\nper_day = 0.1\n[students.ana]\n{change}")
+    for points in (0, 33.3333, 87.1, 100):
+        report = policy.apply(scored(points, seconds_late=90_000)).report
+        lines = account.lines(report, ENGLISH)
+        *parts, total = (float(re.search(r": ([-+\d.]+)", line)[1]) for line in lines)
+        assert sum(parts) == pytest.approx(total, abs=1e-9) and total == report.score
+        assert lines[-1].endswith(f"/{policy.maximum:g}")
+
+
+def test_the_guides_recipe_for_the_recursive_half_works(course):
+    guide = (ROOT / "docs/course.md").read_text("utf-8").partition("## Only the recursive half")[2]
+    policy = course(re.search(r"(?s)```toml\n(.*?)```", guide)[1])
+    assert (list(policy.points), policy.maximum) == (list(POINTS)[:4], 10)
+
+
 def test_feedback_reveals_as_much_as_the_course_allows(course):
     result = graded(ONLY_DRAWING.replace('"*"', '"Q"'))
-    full, hints, score = (
-        course(f'feedback = "{level}"').apply(result) for level in ("full", "hints", "score")
-    )
+    policies = [course(f'feedback = "{level}"') for level in ("full", "hints", "score")]
+    full, hints, score = (policy.shown(result) for policy in policies)
+    for policy in policies:  # A platform's runner calls only this.
+        applied = policy.apply(result)
+        assert applied.report == result.report
+        assert applied.feedback == policy.shown(result).feedback
     assert any(check.message for check in full.report.checks)
-    assert not any(check.message for check in hints.report.checks + score.report.checks)
+    assert not any(check.message for check in hints.report.checks)
+    assert hints.report.checks and not score.report.checks
     [kept], whole = hints.feedback.findings["pintaTablero"], full.feedback.findings["pintaTablero"]
     assert kept.hint == whole[0].hint and kept != whole[0]
     assert score.feedback.findings == {}
@@ -112,6 +172,10 @@ def test_the_flag_overrides_the_courses_language(course):
 def test_a_file_saved_on_windows_keeps_its_accents(course, encoding):
     policy = course('[students."João"]\r\ncomment = "Revisión"\r\n'.encode(encoding))
     assert policy.students["João"].comment == "Revisión"
+
+
+def test_a_line_pasted_with_no_break_spaces_is_read(course):
+    assert course("\xa0scale\xa0=\xa010").scale == 10
 
 
 def test_an_id_matches_in_either_unicode_form(course):
@@ -148,6 +212,19 @@ ERRORS = {
     "ana: the number must be from 0 to 10": "scale = 10\n[students.ana]\nscore = 11",
     "ana: the number must be from 0 to 100": "[students.ana]\ndeduction = -1",
     "beto: the number must be": "[students.beto]\nscore = nan",
+    "ana has both a score and a bonus": "[students.ana]\nscore = 1\nbonus = 1",
+    "group Red: the number must be": "[groups.Red]\nbonus = -1",
+    "ana: unknown task `solve`": "[students.ana]\ntasks.solve = 1",
+    "points for resolver: the number must be from 0 to 30": "[students.ana]\ntasks.resolver = 31",
+    "from the student's review page": "[students.ana]\nseen = true",
+    "there is no [late]": "[students.ana]\ndays_late = 1",
+    "[late] needs a deduction": "[late]\ncap = 1",
+    "per_day in [late]: the number must be from 0 to 10": "scale = 10\n[late]\nper_day = 20",
+    "`$.late.per_day`": '[late]\nper_day = "10%"',
+    "either number could be the month": '[late]\nper_day = 1\ndue = "03/04/2026"',
+    "is not a whole date": '[late]\nper_day = 1\ndue = "14 March"',
+    '"2026-02-30": day': '[late]\nper_day = 1\ndue = "2026-02-30"',
+    "dates go in straight quotes": "[late]\nper_day = 1\ndue = 14/03/2026",
     "nested too deeply": "a = " + "[" * 100_000,
     "not a text file": b"\x81\x8d\x00\xff",
     "larger than 5 MB": "#" * (MAX_BYTES + 1),

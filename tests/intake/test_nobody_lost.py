@@ -63,6 +63,42 @@ def test_one_students_drafts_are_not_a_class(tmp_path):
     ]
 
 
+def same(*names):
+    return dict.fromkeys(names, ONLY_DRAWING)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        same("A/ana.py", "A/beto.py", "B/carla.py", "B/davi.py"),
+        same("A/ana.py", "A/beto.py", "B/carla.py"),
+        same("A/ana/reinas.py", "A/beto/reinas.py", "B/carla/reinas.py"),
+        same("A/1.py", "A/2.py", "B/3.py", "B/4.py"),
+        same("A/reinas_1001.py", "A/reinas_1002.py", "carla.py"),
+        under("A", from_moodle("Ana_1", "Beto_2")) | under("B", from_moodle("Carla_3")),
+        {"A.zip": zipped(same("ana.py", "beto.py")), "B.zip": zipped(same("carla.py"))},
+    ],
+)
+def test_sections_are_refused_and_never_graded_as_one_student_each(tmp_path, files):
+    with pytest.raises(InputError, match="^A in .* several students .* each section apart"):
+        read_class(write(tmp_path, files))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        same("ana/reinas.py", "ana/reinas_v2.py", "ana/reinas_ana.py", "beto/reinas.py"),
+        same("ana/queens.py", "ana/queens_v2.py", "beto/src/main.py", "beto/prueba.py"),
+        same("ana/first.py", "ana/second.py", "beto/first.py", "beto/second.py"),
+        same("ana/draw.py", "beto.py") | {"ana/stack.py": "def hayConflicto(pila): pass"},
+        same("ana/one.py", "ana/other.py", "beto.py", "carla.py"),
+    ],
+    ids=["drafts", "a project", "names that all use", "parts", "one among more"],
+)
+def test_a_student_with_several_files_is_not_a_section(tmp_path, files):
+    assert {"ana", "beto"} <= read_class(write(tmp_path, files)).keys()
+
+
 def test_a_short_surname_after_a_dot_is_not_an_extension(tmp_path):
     names = ["ana.soto", "ana.diaz", "ana.paz", "ana.m", "ana.ruiz.py"]
     found = read_class(write(tmp_path, dict.fromkeys(names, notebook(ONLY_DRAWING))))

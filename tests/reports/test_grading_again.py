@@ -53,7 +53,9 @@ def test_changes_are_told_and_other_files_are_left_alone(root, capsys):
     assert mine.items() <= contents(root / "out").items()
 
 
-@pytest.mark.parametrize("name", ["grades.csv", "results.json", "feedback/ana.html", "feedback"])
+@pytest.mark.parametrize(
+    "name", ["grades.csv", "results.json", "feedback/ana.html", "feedback", "code/ana.py"]
+)
 def test_a_file_that_the_kit_did_not_write_stops_the_run(root, name):
     write(root / "other", {name: "mine"})
     with pytest.raises(InputError, match="Move it, or use another --out"):
@@ -73,8 +75,8 @@ def test_dropping_a_student_needs_the_flag(root, capsys, hidden_folder_lost):
 
     assert run_grade(root / "class", root / "out", allow_drop=True).keys() == {"ana"}
     assert "beto: dropped" in capsys.readouterr().out
-    left = {"feedback/ana.html", "grades.csv", "index.html", "results.json"}
-    assert contents(root / "out").keys() == left
+    anas = {"feedback/ana.html", "review/ana.html", "code/ana.py"}
+    assert contents(root / "out").keys() == anas | {"grades.csv", "index.html", "results.json"}
 
 
 def test_a_manual_score_for_a_missing_student_does_not_look_like_a_drop(root):
@@ -116,6 +118,11 @@ def test_the_kits_own_files_inside_the_class_are_not_students(root):
         run_grade(root / "class", root / "class")
 
 
+def test_the_code_in_an_earlier_runs_folder_is_nobodys_work(root):
+    shutil.move(root / "out", root / "class")
+    assert run_grade(root / "class", root / "new").keys() == {"ana", "beto"}
+
+
 def test_an_edited_record_deletes_nothing_outside_the_folder(root):
     record = {"files": ["../list.csv", str(root / "class/ana.py")]}
     write(root, {"out/.queens/record.json": json.dumps(record)})
@@ -132,6 +139,7 @@ def test_two_runs_cannot_write_to_one_folder_at_once(root):
 def test_every_student_has_a_page_of_their_own_on_any_file_system():
     ids = ["ana", "Ana", "../ana", "a/b", "a:b", "CON", "ana.", "ñ" * 200, "ñ" * 201]
     names = page_names(ids)
+    assert page_names(["Same-Code-1"])["Same-Code-1"].lower() != "feedback/same-code-1.html"
     assert names["Ana"] == "feedback/Ana.html"
     assert len({name.casefold() for name in names.values()}) == len(ids)
     assert all(n.count("/") == 1 and ":" not in n and len(n.encode()) < 200 for n in names.values())

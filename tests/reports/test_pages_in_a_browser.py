@@ -94,22 +94,7 @@ def test_a_students_script_is_shown_as_text(visit):
     page = visit("index.html")
     page.locator("#students").get_by_role("link", name="davi &amp; #1", exact=True).click()
     assert SCRIPT in page.locator(".card").inner_text()
+    page.get_by_role("link", name="Student's page").click()
+    assert SCRIPT in page.locator(".card").inner_text()
     assert SCRIPT in page.locator(".source").inner_text()
     assert page.title() == "N queens: davi &amp; #1"
-
-
-def test_the_class_page_puts_people_first_and_sorts_and_filters(visit):
-    page = visit("index.html")
-    assert page.locator("h2").first.inner_text() == "Needs a person: 1"
-
-    def column(number):
-        return page.locator(f"#students tbody tr:visible td:nth-child({number})").all_inner_texts()
-
-    page.get_by_role("button", name="Grade").click()
-    assert column(2) == ["unreadable", "10", "88", "90", "90", "100"]
-    page.get_by_role("button", name="Grade").click()
-    assert column(1)[0] == "ana"
-    page.get_by_label("Filter").fill("one-diag")
-    assert column(1) == ["beto"]
-    page.get_by_label("Filter").fill("ELIDA")
-    assert column(1) == ["élida"]

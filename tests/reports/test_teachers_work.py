@@ -201,6 +201,24 @@ def test_the_first_releases_upload_is_known(tmp_path, sheet, grade, sent):
     assert [float(row[2 if comment else 3].replace(",", ".")) for row in rows] == [10] * sent
 
 
+@pytest.mark.parametrize(
+    ("sheet", "sent"),
+    [
+        (worksheet(), ["Ana_1"]),
+        (worksheet("15,00"), []),
+        (worksheet(comment="Graded on paper."), []),
+        (worksheet(changeable="No"), []),
+    ],
+    ids=["blank", "a grade", "a comment", "locked"],
+)
+def test_an_unreadable_student_learns_why_unless_the_row_is_in_use(tmp_path, capsys, sheet, sent):
+    write(tmp_path, {"class/Ana_1_assignsubmission_file/work.pdf": "%PDF-"})
+    assert upload(tmp_path, sheet, overwrite=True)[0] == []
+    assert list(pages(tmp_path)) == sent
+    assert all("is not a Python script" in page for page in pages(tmp_path).values())
+    assert ("feedback files in a zip" in capsys.readouterr().out) == bool(sent)
+
+
 GROUPS = [(1, "Ana", "Red"), (2, "Beto", "Red"), (3, "Carla", "Blue"), (4, "Davi", "Blue")]
 
 
@@ -230,6 +248,7 @@ def test_a_group_gets_one_page_under_the_downloads_number(tmp_path):
         ({"Ana.py": ONLY_DRAWING}, "", "", "for a group's"),
         (from_moodle("Red_57"), "9.00", "", "a member who is not in the upload"),
         (from_moodle("Red_57"), "", '[students.2]\ncomment = "Private"', "manual changes differ"),
+        (from_moodle("Red_57"), "", "[late]\nper_day = 1\n[students.2]\ndays_late = 1", "lateness"),
     ],
 )
 def test_a_page_that_could_reach_the_wrong_student_is_not_sent(
@@ -296,6 +315,14 @@ def test_a_manual_score_for_replaced_work_is_listed_until_it_is_confirmed(
     write(tmp_path, {"class/1.docx": "more"})
     assert "has changed" in notes_of(tmp_path, confirmed)
     assert notes_of(tmp_path, score(41)) == ""
+
+
+def test_a_score_for_one_task_is_tied_to_the_work_too(tmp_path):
+    course = "[students.1]\ntasks.pintaTablero = 4"
+    write(tmp_path, {"class/1.py": NOT_DRAWING})
+    assert notes_of(tmp_path, course) == ""
+    write(tmp_path, {"class/1.py": ONLY_DRAWING})
+    assert "has changed since its manual score" in notes_of(tmp_path, course)
 
 
 def test_a_file_that_was_only_renamed_is_the_same_work(tmp_path):

@@ -44,7 +44,7 @@ def test_moodle_gets_its_sheet_back_and_a_feedback_zip(tmp_path, capsys, languag
         pages = {name: archive.read(name) for name in archive.namelist()}
     assert pages == {
         f"{who}_assignsubmission_file_/feedback.html": (tmp_path / "out" / page).read_bytes()
-        for who, page in [("Ana Núñez_1", "feedback/1.html")]
+        for who, page in [("Ana Núñez_1", "feedback/1.html"), ("Carla F_3", "feedback/3.html")]
     }
     printed = capsys.readouterr().out
     assert "to be entered by hand: Davi (4)." in printed
