@@ -11,7 +11,6 @@ from grader.errors import GraderFault, InputError
 from grader.feedback import Graded
 from grader.grading import pool
 from grader.grading.attempts import Judge
-from grader.grading.course import Course, read_course
 from grader.grading.exercise import Exercise, load
 from grader.grading.package import QUEENS
 from grader.grading.soundness import sound
@@ -21,6 +20,8 @@ from grader.grading.ungraded import fault
 from grader.i18n import ENGLISH
 from grader.intake.choosing import Wanted
 from grader.intake.classes import HandIn, one_student, open_class
+from grader.policy.course import Course
+from grader.policy.reading import read_course
 from grader.results import Results, Submission
 from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.cache import interpreter
@@ -54,6 +55,7 @@ def grade(
     with open_class(Path(path), wanted(opened), skip=[Path(course)] if course else []) as found:
         if Path(path).suffix.lower() not in (".py", ".ipynb"):
             policy.require_students([hand_in.student.id for hand_in in found.hand_ins])
+            policy.require_groups(hand_in.student for hand_in in found.hand_ins)
         workers = jobs if jobs > 1 else 0
         graded = grade_all(opened, found.hand_ins, policy, workers, executor, quick)
         return Results(1, tuple(sorted((g.report for g in graded), key=lambda report: report.id)))
@@ -71,7 +73,8 @@ def wanted(exercise: Exercise) -> Wanted:
 
 
 def grade_one(exercise: Exercise, path: Path, course: Course) -> Graded:
-    return next(grade_all(exercise, [one_student(path)], course, workers=0))
+    """As much of the grade as the student may see."""
+    return course.shown(next(grade_all(exercise, [one_student(path)], course, workers=0)))
 
 
 def grade_all(

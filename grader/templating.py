@@ -8,7 +8,6 @@ from markupsafe import Markup, escape
 
 from grader.feedback import Picture
 from grader.i18n import Translator
-from grader.text import number
 
 
 @cache
@@ -30,7 +29,7 @@ def environment(say: Translator, *folders: Path) -> Environment:
         )
 
     jinja.globals.update(_=say, say=say, language=say.language)
-    jinja.filters.update(say=say, number=number, prose=_prose, drawn=drawn)
+    jinja.filters.update(say=say, number=say.number, prose=_prose, drawn=drawn)
     return jinja
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from grader import api
-from grader.grading.course import read_course
 from grader.grading.mistakes import UNCALLABLE
+from grader.policy.reading import read_course
 from grader.results import Cell, Identity, Program, Submission
 
 ROOT = Path(__file__).parents[1]

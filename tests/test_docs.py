@@ -1,6 +1,7 @@
 import re
 
-from grader.grading import budget, checks, course, reference
+import grader.policy.reading as policy
+from grader.grading import budget, checks, reference
 from grader.intake import limits
 from grader.sandbox import allowance, engine, session
 from grader.sandbox.guest import calls, values
@@ -25,7 +26,7 @@ LIMITS = {
     "A class in a tar, unpacked": limits.CLASS_TAR_BYTES,
     "A roster": limits.ROSTER_BYTES,
     "Rows in a roster": limits.ROSTER_ROWS,
-    "A course file": course.MAX_BYTES,
+    "A course file": policy.MAX_BYTES,
     "Fuel for all the work on one student": allowance.STUDENT_FUEL,
     "Of it, for top-level code": allowance.SET_UP_FUEL,
     "Fuel for one run of the top-level code": session.LOAD_FUEL,

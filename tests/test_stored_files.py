@@ -10,13 +10,22 @@ from tests.kit import ROOT, queens, students
 STORED = ROOT / "tests" / "stored" / "format-1"
 
 
+def holds(new, old):
+    """Keys may be added, at any depth."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return (
+        len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+    )
+
+
 def test_results_of_format_1_open_whole():
     stored = (STORED / "results.json").read_bytes()
     results = msgspec.json.decode(stored, type=grader.Results)
     assert [(s.automatic_score, s.score) for s in results.students] == [(8.8, 7.8), (None, None)]
     written = msgspec.json.decode(msgspec.json.encode(results))["students"]
     for before, after in zip(msgspec.json.decode(stored)["students"], written, strict=True):
-        assert before.items() <= after.items()
+        assert holds(after, before)
 
 
 def test_a_course_of_format_1_is_graded_again_with_no_change(tmp_path):

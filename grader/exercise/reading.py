@@ -93,7 +93,8 @@ def listing(output: str, n: int) -> Listing:
     lines = [part for line in tidy_lines(output) for part in _at_labels(line)]
     read = [entry for index, line in enumerate(lines) if (entry := _entry(index, line, n))]
     # Beside lines that say "solution", any other is a print that was left in.
-    entries = [entry for entry in read if _LABEL.search(lines[entry.line])] or read
+    labelled = [entry for entry in read if _LABEL.search(lines[entry.line])]
+    entries = labelled or [entry for entry in read if _is_a_solution(entry.columns)]
     if entries and all(sorted(entry.columns) == [*range(1, n + 1)] for entry in entries):
         entries = [Entry(e.line, e.number, tuple(c - 1 for c in e.columns), False) for e in entries]
     at = {entry.line: entry for entry in entries}
@@ -108,6 +109,11 @@ def listing(output: str, n: int) -> Listing:
         else:
             others.append((index, line))
     return Listing(entries, others, len(stray))
+
+
+def _is_a_solution(queens: Columns) -> bool:
+    lines = ({c + side * row for row, c in enumerate(queens)} for side in (-1, 0, 1))
+    return all(len(taken) == len(queens) for taken in lines)
 
 
 def _at_labels(line: str) -> list[str]:

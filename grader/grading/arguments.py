@@ -5,6 +5,7 @@ A parameter or a constant of a check is one object for the whole class.
 
 import copy
 from collections import deque
+from itertools import chain, repeat
 from typing import Any
 
 from grader.sandbox.guest.values import rebuilt
@@ -40,8 +41,8 @@ def _become(old: Any, new: Any) -> Any:
         return new
     if isinstance(new, dict) and isinstance(old, dict):
         new = {key: _become(old.get(key), value) for key, value in new.items()}
-    elif isinstance(old, list | tuple) and len(old) == len(new):
-        new = [_become(*pair) for pair in zip(old, new, strict=True)]
+    elif isinstance(old, list | tuple):
+        new = list(map(_become, chain(old, repeat(None)), new))
     if isinstance(old, tuple):
         return old if list(old) == list(new) else tuple(new)
     _fill(old, new)

@@ -31,7 +31,7 @@ from grader.sandbox.allowance import OverLimit
 CHECK_SECONDS = 120
 _UNUSED_PLUGINS = (
     "cacheprovider capture faulthandler junitxml logging pastebin stepwise terminal subtests "
-    "threadexception unittest unraisableexception warnings doctest legacypath setuponly setupplan"
+    "threadexception unittest unraisableexception warnings doctest legacypath setuponly debugging"
 ).split()
 
 
@@ -63,6 +63,8 @@ class Checks:
             self._session = session = pytest.Session.from_config(config)
             config.hook.pytest_sessionstart(session=session)
             config.hook.pytest_collection(session=session)
+            marks: Any = config.pluginmanager.get_plugin("mark")
+            marks.pytest_unconfigure(config)  # Or a pytest around this one would lose its marks.
         if self._errors:
             raise self._errors[0]
         self.all = sorted(_described(session.items), key=lambda check: check.about)

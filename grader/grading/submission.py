@@ -137,7 +137,9 @@ class Grader:
                 verdict=failure.verdict if failure else Verdict.PASSED,
                 score=0 if failure else worth,
                 max_score=worth,
-                message=self.say(failure.what) if failure else "",
+                message=" ".join(map(self.say, filter(None, [failure.what, failure.hint])))
+                if failure
+                else "",
             )
 
 

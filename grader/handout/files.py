@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.handout import skeleton
 from grader.handout.examples import examples
 from grader.handout.translating import shipped
 from grader.i18n import Translator
+from grader.policy.course import Course
 from grader.sandbox.cache import GUEST
 
 HOME = Path(__file__).with_name("home")

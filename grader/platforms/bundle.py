@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from grader import api
-from grader.grading.course import Course
 from grader.grading.exercise import Exercise
+from grader.policy.course import Course
 
 _KIT = Path(__file__).parents[1]
 _QUEENS = "grader/exercise/"  # They travel as any other exercise does, and only when chosen.
@@ -23,7 +23,7 @@ def pack(exercise: Exercise, course: Course) -> dict[str, bytes]:
     return {
         **kit,
         **{f"exercise/{name}": data for name, data in exercise.files().items()},
-        "course.json": msgspec.json.encode(msgspec.structs.replace(course, students={})),
+        "course.json": msgspec.json.encode(course.for_a_platform()),
     }
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import InputError
-from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.grading.package import QUEENS
 from grader.handout import files, skeleton
 from grader.platforms.nbgrader_block import with_block
+from grader.policy.course import Course
 from grader.reports.folder import write_whole
 
 
@@ -33,7 +33,7 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
         write_whole(source / name, text.encode())
 
     # Manual changes are made in nbgrader's own gradebook.
-    settings = msgspec.json.encode(msgspec.structs.replace(course, students={})).decode()
+    settings = msgspec.json.encode(course.for_a_platform()).decode()
     write_whole(config, with_block(before, exercise.stem, settings, _copied(exercise, root)))
 
 

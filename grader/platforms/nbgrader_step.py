@@ -12,11 +12,11 @@ from traitlets.utils.importstring import import_item
 
 from grader import api
 from grader.errors import GraderFault
-from grader.grading.course import Course
 from grader.handout.skeleton import test_cell
 from grader.i18n import _
 from grader.platforms.nbgrader_block import FIRST_ASSIGNMENT
 from grader.platforms.nbgrader_course import cell_points
+from grader.policy.course import Course
 from grader.reports.plain_text import task_text
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from grader import api
 from grader.feedback import Graded
-from grader.grading.course import Course
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator, _
 from grader.platforms import bundle
+from grader.policy.course import Course
 from grader.reports.plain_text import feedback_text
 from grader.results import Status
 from grader.text import number, printable

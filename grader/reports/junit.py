@@ -20,7 +20,12 @@ def junit_xml(graded: Graded, suite_name: str, say: Translator) -> bytes:
         if kind:  # GitLab shows the element's text, and Jenkins its message.
             SubElement(case, kind, message=printable(message, 1000)).text = printable(text, 20_000)
 
-    if not report.checks:
+    if not report.checks:  # The course may withhold them, and then each task is one test.
+        for task, result in report.tasks.items():
+            score = f"{say.number(result.score)} / {say.number(result.max_score)}"
+            kind = "failure" if result.score < result.max_score else None
+            add(f"{suite_name}.{task}", task, kind, score, score)
+    if not report.tasks:
         kind = {Status.GRADED: None, Status.GRADER_FAULT: "error"}.get(report.status, "failure")
         add(suite_name, "submission", kind, report.reason or "", feedback_text(graded, say))
     explained = set()

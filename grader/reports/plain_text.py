@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from grader.feedback import Difference, Finding, Graded
 from grader.i18n import Translator, _
-from grader.reports import story
-from grader.text import number, printable
+from grader.reports import account, story
+from grader.text import printable
 
 _WIDTH = 88
 
@@ -15,14 +15,16 @@ def feedback_text(graded: Graded, say: Translator) -> str:
     report, feedback = graded.report, graded.feedback
     if report.score is None:
         return _wrapped(f"{say(_('Not graded'))}. {say(feedback.problem or '')}")
-    blocks = [f"{report.file or report.name}: {number(report.score)} / {number(report.max_score)}"]
+    blocks = [
+        f"{report.file or report.name}: {say.number(report.score)} / {say.number(report.max_score)}"
+    ]
     blocks += [
         "\n".join(
-            f"  {task:<18}{number(result.score):>6} / {number(result.max_score)}"
+            f"  {task:<18}{say.number(result.score):>6} / {say.number(result.max_score)}"
             for task, result in report.tasks.items()
         )
     ]
-    blocks += [_wrapped(say(message)) for message in story.manual_change(graded)]
+    blocks += [_wrapped(say(message)) for message in account.changes(report, say)]
     blocks += [printable(report.adjustment.comment, 5000)] if report.adjustment else []
     for index, (tasks, finding) in enumerate(story.causes(graded)):
         lead = say(_("Mend this first") if index == 0 else _("Then"))

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from grader.feedback import Finding, Graded
 from grader.i18n import Message, _
 from grader.results import SourceLine
-from grader.text import number
 
 
 class Cause(NamedTuple):
@@ -55,17 +54,6 @@ def kept_points(graded: Graded) -> Iterator[Message]:
                 task=task,
                 helpers=helpers,
             )
-
-
-def manual_change(graded: Graded) -> Iterator[Message]:
-    report = graded.report
-    change = report.adjustment
-    if change and report.automatic_score is not None and report.automatic_score != report.score:
-        yield _("Automatic score: {score}.", score=number(report.automatic_score))
-    if change and change.score is not None:
-        yield _("Your instructor set the score to {score}.", score=number(change.score))
-    elif change and change.deduction and report.score is not None:
-        yield _("Your instructor deducted {points}.", points=number(change.deduction))
 
 
 def left_out_title(graded: Graded) -> Message:

@@ -171,7 +171,7 @@ def test_fixtures_skips_and_fail_mean_what_they_always_do(exercise):
     }
     folder = exercise(checks, **conftest)
     assert [(r.score, r.max_score) for r in grade(folder, NOTAS)] == [(3, 3)]
-    write(folder.parent, {"ana.py": "def eco(v):\n    return -v"})
+    write(folder.parent, {"ana.py": "def eco(v):\n    return v if v == 7 else -v"})
     said = queens("check", folder.parent / "ana.py", "--exercise", folder).stdout
     assert "eco(1) returned -1" in said and "One is one, not -1." in said and "uno ==" not in said
 

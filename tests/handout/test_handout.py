@@ -8,8 +8,8 @@ import nbformat
 import pytest
 
 import grader
-from grader.grading.course import read_course
 from grader.handout.files import handout
+from grader.policy.reading import read_course
 from tests.exercise.test_trace import FRAMES, states
 from tests.kit import EXERCISE, REFERENCE, ROOT, changed, queens, run, write
 from tests.labelled import LABELLED
@@ -54,7 +54,8 @@ def test_it_gives_nothing_away_and_needs_nothing_of_the_kit(language):
     bodies = [
         line.strip()
         for task in EXERCISE.solution.functions
-        for line in EXERCISE.solution.source_of(task).split("\n")[1:]
+        for line in EXERCISE.solution.source_of(task).split("\n")
+        if line.startswith(" ")
     ]
     assert [line for line in bodies if len(line) > 22 and line in everything] == []
     assert "from grader" not in everything and "06357142" not in everything
@@ -144,7 +145,7 @@ def test_a_task_worth_nothing_is_left_out(tmp_path):
     write(tmp_path, {"course.toml": "[points]\nhayConflicto = 0\nresolverPila = 0\n"})
     found = files(course=tmp_path / "course.toml")
     assert "watch_search.py" not in found
-    assert [name for name, text in found.items() if "resolverPila" in text] == ["support/public.py"]
+    assert [name for name, text in found.items() if "resolverPila" in text] == []
     assert "Part 2" not in found["reinas.py"]
 
 

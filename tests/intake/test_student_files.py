@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import grader
 from grader import api
-from grader.grading.course import read_course
 from grader.intake.choosing import submission
 from grader.intake.files import File
+from grader.policy.reading import read_course
 from grader.results import Identity
 from tests.intake.downloads import NOT_DRAWING, files_of, read_class, tarred, under, zipped
 from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, posix_only, write

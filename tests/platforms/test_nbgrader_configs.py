@@ -19,10 +19,10 @@ import nbformat
 import pytest
 
 from grader import api
-from grader.grading.course import read_course
 from grader.i18n import Translator
 from grader.platforms.nbgrader_block import with_block
 from grader.platforms.nbgrader_course import add_assignment
+from grader.policy.reading import read_course
 from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, environment, run, write
 from tests.platforms.test_nbgrader import other_assignment
 
@@ -121,7 +121,7 @@ def site(tmp_path_factory):
     server = site.start()
     try:
         model = write(site.folder / "model", {"source/otra/a.ipynb": other_assignment()})
-        add_assignment(model, POLICY, force=False)
+        add_assignment(EXERCISE, model, POLICY, force=False)
         site.wait_for(server)
         site.open(model)
         for assignment in ("reinas", "otra"):
@@ -246,7 +246,7 @@ def test_each_assignment_has_a_block_and_settings_of_its_own(site, course):
     ours = (course / CONFIG).read_text("utf-8")
     second = ours.replace("reinas", "torres").replace('"language":"pt"', '"language":"es"')
     write(course, {CONFIG: ours + second})
-    add_assignment(course, POLICY, force=False)
+    add_assignment(EXERCISE, course, POLICY, force=False)
     assert (course / CONFIG).read_text("utf-8") == ours + second
 
     for folder in ("source", "submitted/ana"):
@@ -312,7 +312,7 @@ def test_the_first_releases_block_is_upgraded_in_place(site, course):
     current = (course / CONFIG).read_text("utf-8")
     shutil.copy(STORED / CONFIG, course)
     surround_block(course, "# ¡Mío!\n", OWN_LIST)
-    add_assignment(course, POLICY, force=False)
+    add_assignment(EXERCISE, course, POLICY, force=False)
     assert (course / CONFIG).read_text("utf-8") == "# ¡Mío!\n" + current + OWN_LIST
     site.open(course)
     site.autograde()
