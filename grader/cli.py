@@ -65,6 +65,7 @@ def queens() -> None:
 @_course
 @click.option("--roster", "roster_file", type=_PATH, metavar="FILE", help="A sheet to fill in.")
 @click.option("--column", metavar="HEADER", help="The roster's column that takes the grade.")
+@click.option("--quick", is_flag=True, help="The same grades, with no search for the faulty line.")
 @click.option(
     "--allow-drop", is_flag=True, help="Let this run drop students, or the course file, from DIR."
 )

@@ -49,6 +49,7 @@ def grade(
     column: str | None,
     allow_drop: bool,
     overwrite: bool = False,
+    quick: bool = False,
 ) -> int:
     if column and not roster_file:
         raise InputError("--column names a column of the sheet given with --roster")
@@ -89,7 +90,11 @@ def grade(
         _prepare_sandbox()
         workers = min(jobs or usable_cores(), len(handed_in))
         grading = open_.enter_context(
-            closing(api.grade_all(exercise, matched.hand_ins, course.for_the_instructor(), workers))
+            closing(
+                api.grade_all(
+                    exercise, matched.hand_ins, course.for_the_instructor(), workers, None, quick
+                )
+            )
         )
         with terminal.progress(len(handed_in)) as advance:
             for graded in grading:

@@ -28,7 +28,7 @@ class Caller:
     ) -> None:
         self.session = session
         self._tasks = tasks
-        self._manner = manner
+        self.manner = manner
         self._own_words = own_words
 
     def call(self, cases: Cases, fuel: int, loads: int) -> list[Reply] | Trap:
@@ -61,8 +61,8 @@ class Caller:
         self, cases: Cases, fuel: int, loads: int, steps: int
     ) -> tuple[BatchReply | Trap, int]:
         task = self._tasks[cases[0].task]
-        manner = self._manner._replace(
-            wrapped=self._manner.wrapped if steps == _UNLIMITED_STEPS else (),
+        manner = self.manner._replace(
+            wrapped=self.manner.wrapped if steps == _UNLIMITED_STEPS else (),
             spied=next((case.spied for case in cases if case.spied), None),
         )
         required = len(task.parameters) - len(task.defaults)
@@ -84,7 +84,7 @@ class Caller:
         for index, (case, sent) in enumerate(zip(cases, batch.values, strict=True)):
             right = case.right
             known = right is not None and sent == right.sent
-            value = case.value if known else rebuilt(sent, self._manner.forgiving)
+            value = case.value if known else rebuilt(sent, self.manner.forgiving)
             reply = Reply(case, sent, value, False, self._own_words)
             if index in noted:
                 reply.output = batch.outputs.get(index, "")

@@ -122,6 +122,10 @@ class Failure(BaseException):
         self.earlier: Cases = ()  # What must be called first for it to go wrong.
         self.doubt: str | None = None  # Why a person should look.
 
+    @property
+    def size(self) -> tuple[int, ...]:
+        return self.reply.case.size if self.reply else ()
+
     def after(self, earlier: Cases) -> "Failure":
         self.what = _("It is right as a first call, but not after others. {what}", what=self.what)
         self.earlier = earlier[-5:]

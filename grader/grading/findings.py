@@ -8,88 +8,131 @@ from grader.feedback import Finding, LeftOut
 from grader.grading.attempts import Attempt
 from grader.grading.cases import Failure
 from grader.grading.exercise import Exercise
+from grader.grading.locating import MAX_LINES, Place
 from grader.grading.mistakes import Mistake
+from grader.grading.origins import Origin, crash_lines, failed_line
 from grader.grading.student import cast_for
 from grader.grading.tasks import About
 from grader.grading.trial import Trial
-from grader.i18n import _
+from grader.i18n import Message, _
 from grader.results import Program, SourceLine, Verdict
+from grader.sandbox.guest import advice
 from grader.sandbox.session import Session
 from grader.text import one_line
 
 MAX_LEFT_OUT = 30
 
-_ERROR_MEANS = {
-    "AttributeError": _("The value before the dot is not of the type that this line expects."),
-    "EOFError": _("The function waits for `input()`, and nobody types while it is graded."),
-    "ImportError": _("That module is not available. Use the standard library only."),
-    "IndexError": _("This line asks for a position that the list does not have."),
-    "KeyError": _("This line asks for something that the set or dictionary does not hold."),
-    "NameError": _("This line uses a name that has no value. Check how it is spelt."),
-    "NotImplementedError": _("This line comes from the skeleton. Your code should replace it."),
-    "RecursionError": _("The function keeps calling itself, and never reaches a case that ends."),
-    "SyntaxError": _("Python cannot read this line. The slip may be at the end of the one above."),
-    "SystemExit": _("This ends the whole program. A function should only return to its caller."),
-    "TypeError": _("A value has the wrong type, or a call has the wrong number of arguments."),
-    "UnboundLocalError": _("This line reads a variable before the function has given it a value."),
-    "ValueError": _("The value has the right type, but this operation cannot work with it."),
-    "ZeroDivisionError": _("This line divides by zero."),
-}
-_ERROR_MEANS["ModuleNotFoundError"] = _ERROR_MEANS["ImportError"]
-_ENDLESS = _(
-    "Either a loop never ends, or the search tries far too much. Check that every turn changes "
-    "something, and that a choice is given up as soon as it fails."
-)
-
 
 def findings(
-    attempt: Attempt, diagnosis: Mistake | None, exercise: Exercise, program: Program
+    attempt: Attempt,
+    mistake: Mistake | None,
+    places: list[Place],
+    exercise: Exercise,
+    program: Program,
 ) -> tuple[Finding, ...]:
-    """Wrong answers are one cause, shown by the smallest call. Each other check is its own."""
-    failed = [
-        (check, failure)
-        for check in attempt.checks
-        if (failure := attempt.failures.get(check.name))
-    ]
+    """Wrong answers are one cause, shown by the smallest call. So is all that one edit mends."""
+    failed = [(check, f) for check in attempt.checks if (f := attempt.failures.get(check.name))]
     told = [pair for pair in failed if pair[1].verdict is not Verdict.BLOCKED] or failed[:1]
     answers = [failure for check, failure in told if check.about is About.ANSWERS]
-    causes = sorted(answers, key=lambda f: f.reply.case.size if f.reply else ())[:1]
-    causes += [failure for check, failure in told if check.about is not About.ANSWERS]
-    if diagnosis:
-        first = _finding(causes[0], attempt.trial, exercise, program)
-        return (replace(first, title=diagnosis.title, hint=diagnosis.hint),)
-    distinct = {id(failure): failure for failure in causes}.values()
-    return tuple(_finding(failure, attempt.trial, exercise, program) for failure in distinct)
+    causes = sorted(answers, key=lambda f: f.size)[:1]
+    # A call that is wrong, or does not end, is bound to fail in its method and its form too.
+    wrong = {failure.reply.case for failure in answers if failure.reply}
+    causes += [
+        f
+        for c, f in told
+        if c.about is not About.ANSWERS
+        and not (f.reply and (f.reply.case in wrong or answers and not f.reply.finished))
+    ]
+    shown = causes[:1] if mistake or places else {id(f): f for f in causes}.values()
+    first, *rest = (_finding(failure, attempt.trial, exercise, program) for failure in shown)
+    if places:
+        lines = _lines(program, sorted(place.line for place in places))
+        hint = Message(advice.TO_QUESTION[places[0].kind])
+        if places[1:]:
+            hint = _("One small change at any one of these lines is enough.")
+        if first.hint and set(first.lines) & set(lines):
+            hint = Message("{first} {second}", {"first": first.hint, "second": hint})
+        first = replace(first, lines=lines, hint=hint)
+    if mistake:
+        is_specific = mistake.id == "syntax-error"  # The advice on its line says more.
+        first = replace(
+            first, title=mistake.title, hint=first.hint if is_specific else mistake.hint
+        )
+    return first, *rest
+
+
+def lines_to_look_at(attempt: Attempt, places: list[Place]) -> tuple[int, ...]:
+    """For results.json: where an edit mends it, or else where it crashes or goes round."""
+    if places:
+        return tuple(sorted(place.line for place in places))
+    stopped = [f for f in attempt.failures.values() if not f.reply or not f.reply.finished]
+    stopped.sort(key=lambda failure: failure.size)
+    lines = next(filter(None, (_trouble(f, attempt.trial)[0] for f in stopped)), ())
+    known = range(1, len(attempt.trial.session.source.lines) + 1)
+    return tuple(
+        line for line in (lines if len(lines) <= MAX_LINES else lines[:1]) if line in known
+    )
 
 
 def _finding(failure: Failure, trial: Trial, exercise: Exercise, program: Program) -> Finding:
-    reply, hint, error = failure.reply, failure.hint, None
-    lines: Iterable[int] = ()
-    if trial.function and trial.function.error:
-        lines, message = [trial.function.error[0]], trial.function.error[1]
-        error, hint = one_line(f"SyntaxError: {message}"), _ERROR_MEANS["SyntaxError"]
-    elif reply and not reply.finished:
-        crash = trial.watched(reply).crash
-        # With a correct helper in the guest, a long list of lines could spell out its code.
-        lines = crash.lines[: 1 if reply.own_words else None] if crash else ()
-        meaning = _ERROR_MEANS.get(reply.crash.kind) if reply.crash else None
-        meaning = _ERROR_MEANS["EOFError"] if reply.asked else meaning
-        hint = hint or (_ENDLESS if reply.ran_away else meaning)
-        error = reply.error() or None
-    pictures = (
-        failure.picture and failure.picture(),
-        exercise.part("pictures", "illustrate", lambda *_given: None)(cast_for(trial)[0], failure),
-    )
+    lines, error, hint = _trouble(failure, trial)
+    illustrate = exercise.part("pictures", "illustrate", lambda *_given: None)
+    pictures = failure.picture and failure.picture(), illustrate(cast_for(trial)[0], failure)
     return Finding(
         what=failure.what,
-        call=str(reply.case) if reply else None,
+        call=str(failure.reply.case) if failure.reply else None,
         earlier_calls=tuple(map(str, failure.earlier)),
-        hint=hint,
+        hint=failure.hint or hint,
         error=error,
-        lines=tuple(line for at in lines if (line := _line(program, at))),
+        lines=_lines(program, lines),
         difference=failure.difference,
         pictures=tuple(picture for picture in pictures if picture),
     )
+
+
+def _trouble(failure: Failure, trial: Trial) -> tuple[tuple[int, ...], str | None, Message | None]:
+    """Where the function could not go on, Python's words for it, and ours."""
+    reply, function = failure.reply, trial.function
+    if function and function.error:
+        return _at(Origin(function.error[0], "SyntaxError", function.error[1]), trial)
+    if reply is None or reply.finished:
+        return (), None, None
+    if origin := failed_line(trial, reply):
+        return _at(origin, trial)
+    lines, kind = crash_lines(trial, reply), reply.crash.kind if reply.crash else ""
+    if kind == "SyntaxError" and lines and reply.crash:
+        return _at(Origin(lines[0], kind, reply.crash.message * (not reply.own_words)), trial)
+    lacking = trial.task.parameters[trial.takes : len(reply.case.args)]
+    if kind == "TypeError" and not lines and lacking and function:
+        hint = _(
+            "Your `{task}` has no parameter `{name}`, as the skeleton's does.",
+            task=trial.task.name,
+            name=lacking[0],
+        )
+        return (function.line,), reply.error(), hint
+    meaning = (
+        advice.ENDLESS
+        if reply.ran_away
+        else advice.ERROR_MEANS.get("EOFError" if reply.asked else kind)
+    )
+    return lines, reply.error() or None, Message(meaning) if meaning else None
+
+
+def _at(origin: Origin, trial: Trial) -> tuple[tuple[int, ...], str, Message | None]:
+    text = "".join(trial.session.source.lines[origin.line - 1 : origin.line])
+    is_syntax = origin.kind == "SyntaxError"
+    meaning = (
+        advice.about_syntax(text, origin.message)
+        if is_syntax
+        else advice.ERROR_MEANS.get(origin.kind)
+    )
+    said = one_line(f"{origin.kind}: {origin.message}".removesuffix(": "))
+    is_safe = is_syntax or not trial.session.substitutes
+    return (origin.line,), said if is_safe else "", Message(meaning) if meaning else None
+
+
+def _lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, ...]:
+    return tuple(line for at in numbers if (line := _line(program, at)))
 
 
 def left_out(session: Session, program: Program) -> tuple[LeftOut, ...]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from grader.grading.arguments import Arguments
 from grader.grading.cases import Failure, Reply
+from grader.grading.origins import failed_line
 from grader.grading.student import Student
 from grader.grading.trial import Trial
 from grader.i18n import Message, _
@@ -37,6 +38,14 @@ class Evidence:
     @cached_property
     def wrong(self) -> list[Reply]:
         return [failure.reply for failure in self.failures if failure.reply]
+
+    def has_code(self, pattern: str) -> bool:
+        """Other code may give the same replies, so a hint about the code needs to see it."""
+        session, function = self.trial.session, self.trial.function
+        own = set(function.own_names if function else ())
+        steps = (step for step in session.outline.steps if own.intersection(step.names))
+        text = "\n".join(line for s in steps for line in session.source.lines[s.line - 1 : s.last])
+        return bool(re.search(pattern, re.sub(r'(?s:""".*?""")|#.*', "", text)[:20_000]))
 
     def crashes(self, kind: str, message: str = "") -> list[Crash]:
         """The crashes, if every wrong reply is one of this kind. Otherwise, none."""
@@ -86,8 +95,15 @@ def mistake(id_: str, task: str, title: str, hint: str) -> Callable[[Callable[..
     return decorate
 
 
+def _is_unreadable(seen: Evidence) -> bool:
+    """A helper of its own, or the line that should set up a name that it uses."""
+    origins = [failed_line(seen.trial, reply) for reply in seen.wrong]
+    by_name = bool(origins) and all(found and found.kind == "SyntaxError" for found in origins)
+    return by_name or bool(seen.crashes("SyntaxError"))
+
+
 _UNREADABLE = (
-    _("Python cannot read the function"),
+    _("Python cannot read a line"),
     _("Look at the marked line and the one above it: colons, brackets, quotes and indentation."),
 )
 UNCALLABLE = [
@@ -101,7 +117,7 @@ UNCALLABLE = [
     Mistake("syntax-error", (), *_UNREADABLE, lambda seen: bool(seen.trial.function.error)),
 ]
 UNIVERSAL = [
-    Mistake("syntax-error", (), *_UNREADABLE, lambda seen: bool(seen.crashes("SyntaxError"))),
+    Mistake("syntax-error", (), *_UNREADABLE, _is_unreadable),
     Mistake(
         "raise-left-in",
         (),

@@ -11,7 +11,9 @@ from grader.feedback import Feedback, Graded
 from grader.grading.attempts import Attempt, Judge
 from grader.grading.doubts import doubts
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
-from grader.grading.findings import findings, left_out
+from grader.grading.findings import findings, left_out, lines_to_look_at
+from grader.grading.locating import Place, locate
+from grader.grading.mistakes import UNIVERSAL, Mistake
 from grader.grading.ungraded import fault, unreadable
 from grader.i18n import ENGLISH, Translator, _
 from grader.results import (
@@ -100,16 +102,19 @@ class Grader:
         tasks, found = {}, {}
         unsure: list[str] = []
         for name, attempt in attempts.items():
-            diagnosis = None
             if not any(check.points for check in attempt.checks):
                 raise GraderFault(f"every check of {name} was skipped")
-            if attempt.failures:
-                diagnosis = self.exercise.diagnose(attempt.trial, attempt.failures)
-                found[name] = findings(attempt, diagnosis, self.exercise, program)
-                unsure += doubts(attempt, program)
             score = round(attempt.share * self.points[name], 4)
-            mistake = diagnosis.id if diagnosis else None
-            tasks[name] = TaskResult(score, self.points[name], mistake, attempt.substitutes)
+            tasks[name] = TaskResult(score, self.points[name], None, attempt.substitutes)
+            if attempt.failures:
+                mistake = self.exercise.diagnose(attempt.trial, attempt.failures)
+                places = self._places(attempt, mistake)
+                found[name] = findings(attempt, mistake, places, self.exercise, program)
+                unsure += doubts(attempt, program)
+                lines = lines_to_look_at(attempt, places)
+                tasks[name] = replace(
+                    tasks[name], mistake=mistake.id if mistake else None, lines=lines
+                )
         if not own.outline.functions and not unsure and _has_other_work(own.outline):
             unsure.append("The file has code, but none of the functions that were asked for.")
         report = Report(
@@ -124,6 +129,12 @@ class Grader:
         )
         starts = {name: program.line(f.line) for name, f in own.outline.functions.items()}
         return Graded(report, Feedback(program, found, left_out(own, program), starts))
+
+    def _places(self, attempt: Attempt, mistake: Mistake | None) -> list[Place]:
+        """A named mistake needs no line, unless that of its crash would be taken for the cause."""
+        stops = any(f.reply and not f.reply.finished for f in attempt.failures.values())
+        is_certain = attempt.trial.obstacle() or (mistake and (mistake in UNIVERSAL or not stops))
+        return [] if self.quick or is_certain else locate(attempt, self.exercise)
 
     def _outcomes(self, attempt: Attempt) -> Iterator[Outcome]:
         weights = sum(check.points for check in attempt.checks)

@@ -25,7 +25,8 @@ def causes(graded: Graded) -> list[Cause]:
                 key = (finding.error, finding.lines)
             elif graded.report.tasks[task].mistake == "not-written":
                 key = "not-written"
-            merged.setdefault(key, Cause([], finding)).tasks.append(task)
+            tasks = merged.setdefault(key, Cause([], finding)).tasks
+            tasks += [task] * (task not in tasks)
 
     if (unwritten := merged.get("not-written")) and unwritten.tasks[1:]:
         what = _("These functions are not written yet.")

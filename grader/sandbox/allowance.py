@@ -18,19 +18,20 @@ class OverLimit(BaseException):
 
 
 class Allowance:
-    def __init__(self) -> None:
+    def __init__(self, limit: int | None = None) -> None:
+        self._limit = limit or STUDENT_FUEL
         self.used = 0
         self.used_on_set_up = 0
         self._deadline = time.monotonic() + STUDENT_SECONDS
 
     def grant(self, wanted: int) -> int:
-        return max(min(wanted, STUDENT_FUEL - self.used), 0)
+        return max(min(wanted, self._limit - self.used), 0)
 
     def charge(self, fuel: int) -> None:
         self.used += fuel
         if time.monotonic() > self._deadline:  # The machine's doing, so no grade may come of it.
             raise GraderFault(f"it took over {STUDENT_SECONDS} seconds")
-        if self.used >= STUDENT_FUEL:
+        if self.used >= self._limit:
             raise OverLimit(_("Running it takes more work than one student is allowed."))
 
     def reserve_for_set_up(self, fuel: int) -> None:

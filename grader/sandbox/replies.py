@@ -19,6 +19,7 @@ class Crash(Struct, frozen=True):
     message: _Short = ""
     base: _Short = ""  # The nearest built-in exception among its classes.
     lines: Annotated[tuple[_Count, ...], Meta(max_length=30)] = ()
+    callers: Annotated[tuple[_Count, ...], Meta(max_length=30)] = ()  # Outermost first.
     operation: _Short = ""  # The bytecode that raised.
     hides_number: bool = False  # The unbound local has the name of a number further out.
     given_none: bool = False  # A live function got None as its first argument.
@@ -48,6 +49,7 @@ class Function(Struct, frozen=True):
     error: tuple[int, str] | None = None
     reaches: tuple[str, ...] = ()  # The other tasks that it may call.
     uses: tuple[str, ...] = ()  # Every global name that it may use, its own included.
+    own_names: tuple[str, ...] = ()  # Those that it uses other than through another task.
 
 
 class Step(Struct, frozen=True, array_like=True):
@@ -58,6 +60,11 @@ class Step(Struct, frozen=True, array_like=True):
     defines: str | None
     is_stub: bool
     error: tuple[int, str] | None
+    gives: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return self.defines, *self.gives
 
 
 class Reading(Struct, frozen=True, array_like=True):

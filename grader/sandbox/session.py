@@ -42,6 +42,8 @@ class Source:
         allowance: Allowance | None = None,
     ) -> None:
         self.interpreter = interpreter
+        self.cells = cells
+        self.lines = "\n".join(cells).split("\n")
         self.allowance = allowance or Allowance()
         self.endless: set[int] = set()  # Steps that trapped, and are done without.
         self._spare: Instance | None = Instance(interpreter)
@@ -111,6 +113,16 @@ class Session:
         if isinstance(batch, Trap) or any(c.kind == "MemoryError" for c in batch.crashes.values()):
             self._instance.alive = False
         return batch, max(used - loading, 0)
+
+    def ask_guest(self, operation: str, fuel: int, **arguments: Any) -> str | Trap:
+        """Any other operation of guest/app.py, with the file loaded."""
+        if not self._instance.alive:
+            self._load()
+        return self._request(operation, fuel, **arguments).reply
+
+    @property
+    def reached(self) -> int:
+        return self._instance.reached
 
     def close(self) -> None:
         self._instance.close()

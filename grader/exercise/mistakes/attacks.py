@@ -28,7 +28,12 @@ def _fits(seen: Evidence, program: Program) -> bool:
         offered = program(below, _WIDE)
         return offered is None or (reply.finished and reply.value == (top not in offered))
 
-    return seen.has_no_slip("ascending", "returns_a_boolean") and all(map(same, seen.replies))
+    fits = seen.has_no_slip("ascending", "returns_a_boolean") and all(map(same, seen.replies))
+    if fits and seen.task == "hayConflicto":
+        # Testing the bottom queen against the rest answers as testing the top against her does.
+        only_below = seen.student.ask(case("hayConflicto", [(1, 1), (2, 2), (3, 8)]))
+        return same(only_below) or program([0, 3], _WIDE) != only_first([0, 3], _WIDE)
+    return fits
 
 
 mistake = programs(TASKS, _fits)
@@ -44,6 +49,10 @@ def _at_distance(ocup: list[int], n: int, distance: Callable[[int], int]) -> lis
     return _without((c + s * distance(row) for row, c in enumerate(ocup) for s in (-1, 0, 1)), n)
 
 
+def only_first(ocup: list[int], n: int) -> list[int]:
+    return _without(_targets(ocup)[0], n)
+
+
 def _targets(ocup: list[int], sides: Iterable[int] = (0, 1, -1)) -> list[list[int]]:
     return [[c + side * (len(ocup) - row) for side in sides] for row, c in enumerate(ocup)]
 
@@ -54,7 +63,7 @@ def _along(ocup: list[int], n: int, *sides: int) -> list[int]:
 
 @mistake(
     "no-diagonals",
-    _("The diagonals are not checked"),
+    _("Attacks along the diagonals are missed"),
     _("A queen attacks her column and two diagonals. All three count, every time."),
     chained=(None, (0, 1, -1), (0, -1, 1)),
 )
@@ -78,7 +87,7 @@ def one_diagonal(ocup: list[int], n: int, side: int) -> list[int]:
 
 @mistake(
     "no-column",
-    _("The column is not checked"),
+    _("Attacks along a column are missed"),
     _("Your function sees the diagonals. A queen also attacks straight down."),
 )
 def no_column(ocup: list[int], n: int) -> list[int]:
@@ -96,16 +105,16 @@ def diagonal_next_row_only(ocup: list[int], n: int) -> list[int]:
 
 @mistake(
     "only-first-queen",
-    _("Only the first queen is looked at"),
-    _("Your function answers after one queen. When can it know that no queen attacks?"),
+    _("Only the first queen counts"),
+    _("The answers are those for her alone. When can the function know that no queen attacks?"),
 )
 def only_first_queen(ocup: list[int], n: int) -> list[int] | None:
-    return _without(_targets(ocup)[0], n) if ocup else None
+    return only_first(ocup, n) if ocup else None
 
 
 @mistake(
     "only-newest-queen",
-    _("Only the queen in the row above is looked at"),
+    _("Only the queen in the row above counts"),
     _("Every queen on the board attacks, and no later one undoes what an earlier one showed."),
 )
 def only_newest_queen(ocup: list[int], n: int) -> list[int] | None:
@@ -115,7 +124,7 @@ def only_newest_queen(ocup: list[int], n: int) -> list[int] | None:
 @mistake(
     "newest-queen-skipped",
     _("The queen in the row above is skipped"),
-    _("Your loop ends one queen early. Follow it by hand with a single queen placed."),
+    _("Her attacks are missed. Follow your function by hand with a single queen placed."),
 )
 def newest_queen_skipped(ocup: list[int], n: int) -> list[int]:
     return _without((x for targets in _targets(ocup)[:-1] for x in targets), n)
@@ -124,7 +133,7 @@ def newest_queen_skipped(ocup: list[int], n: int) -> list[int]:
 @mistake(
     "distance-not-lowered",
     _("The distance never changes"),
-    _("Each queen is one row nearer than the last. Note that Python has no `--` operator."),
+    _("Every queen is taken to be as far as the first. Each is one row nearer than the last."),
 )
 def distance_not_lowered(ocup: list[int], n: int) -> list[int]:
     return _at_distance(ocup, n, lambda _row: len(ocup))
@@ -161,8 +170,8 @@ def distance_always_one(ocup: list[int], n: int) -> list[int]:
 
 @list_mistake(
     "negative-index",
-    _("A negative index wraps round"),
-    _("In Python, a negative index is no error: it counts from the end of the list."),
+    _("A diagonal wraps round the left edge"),
+    _("It comes back on the right. Remember that a negative index counts from the end of a list."),
 )
 def negative_index(ocup: list[int], n: int) -> list[int]:
     return _without((x + n if x < 0 else x for targets in _targets(ocup) for x in targets), n)
@@ -170,8 +179,8 @@ def negative_index(ocup: list[int], n: int) -> list[int]:
 
 @mistake(
     "column-zero-missed",
-    _("The first column is never struck out"),
-    _("The column at the left edge is on the board too. Look at your test for that edge."),
+    _("Attacks on the first column are missed"),
+    _("The column at the left edge is on the board too, and can be attacked like any other."),
     straight_too=(False, True),
 )
 def column_zero_missed(ocup: list[int], n: int, straight_too: bool) -> list[int]:
@@ -183,6 +192,7 @@ def column_zero_missed(ocup: list[int], n: int, straight_too: bool) -> list[int]
     "one-try",
     _("One failed removal skips the others"),
     _("When a line inside `try` fails, Python skips the rest of that block."),
+    code=r"\btry\b",
     sides=tuple(permutations((0, 1, -1))),
     lowers_inside=(False, True),
 )
@@ -201,6 +211,7 @@ def one_try(ocup: list[int], n: int, sides: tuple[int, ...], lowers_inside: bool
     "remove-while-iterating",
     _("The list shrinks while it is walked"),
     _("Removing from a list inside a `for` over that same list makes the loop skip an element."),
+    code=r"(?s)for \w+ in (\w+):.*\b\1\.(remove|pop)\(",
     queen_by_queen=(False, True),
 )
 def remove_while_iterating(ocup: list[int], n: int, queen_by_queen: bool) -> list[int]:
@@ -262,8 +273,8 @@ def unordered(seen: Evidence) -> bool:
 @sign(
     "top-attacks-itself",
     ["hayConflicto"],
-    _("The top queen is compared with herself"),
-    _("A queen always shares her own column. Which queens should she be compared with?"),
+    _("Every stack is said to have a conflict"),
+    _("Even a queen alone, whom nobody can attack. Could she be compared with herself?"),
 )
 def top_attacks_itself(seen: Evidence) -> bool:
     if not all(reply.finished and reply.value == 1 for reply in seen.replies):

@@ -30,6 +30,7 @@ def _rows(reinas: list[int]) -> list[str]:
     "rows-aliased",
     _("All the rows are one and the same list"),
     _("Multiplying a list that holds a list repeats that inner list. It does not copy it."),
+    code=r"\[\s*(\w+|\[.{0,80})\s*\]\s*\*",
 )
 def rows_aliased(reinas: list[int]) -> list[str]:
     return ["*" * len(reinas)] * len(reinas)

@@ -59,11 +59,12 @@ def programs(
 ) -> Callable[..., Callable[[Callable[..., Any]], Mistake]]:
     """Make a decorator for wrong programs, which `fits` holds against the replies.
 
-    Each keyword given to the decorator lists the values that a parameter of the program may take.
+    `code` is a pattern that the student's code must hold, for a hint that speaks of it.
+    Each other keyword lists the values that a parameter of the program may take.
     """
 
     def mistake(
-        id_: str, title: Message, hint: Message, **choices: Iterable[Any]
+        id_: str, title: Message, hint: Message, code: str = "", **choices: Iterable[Any]
     ) -> Callable[[Callable[..., Any]], Mistake]:
         def decorate(program: Callable[..., Any]) -> Mistake:
             def variants() -> Iterator[Callable[..., Any]]:
@@ -72,7 +73,11 @@ def programs(
 
             def explains(seen: Evidence) -> bool:
                 wrong = not all(map(is_right, seen.replies))
-                return wrong and any(fits(seen, variant) for variant in variants())
+                return (
+                    wrong
+                    and seen.has_code(code)
+                    and any(fits(seen, variant) for variant in variants())
+                )
 
             return Mistake(id_, tuple(tasks), title, hint, explains)
 

@@ -52,7 +52,7 @@ def changes_argument(seen: Evidence) -> bool:
     "shared-state",
     ALL_TASKS,
     _("One call spoils the next"),
-    _("Something outlives the call: a global variable, or a list as a default value."),
+    _("Something outlives the call, such as a global variable or a list as a default value."),
 )
 def shared_state(seen: Evidence) -> bool:
     return seen.only_failed("second_call")
@@ -81,7 +81,8 @@ def not_returned(seen: Evidence) -> bool:
         return False
     if all(printed_instead(reply) for reply in seen.wrong):
         return True
-    if any(reply.value is not None for reply in seen.replies):
+    returns_something = seen.has_code(r"return (?!None).*\s*$")
+    if returns_something or any(reply.value is not None for reply in seen.replies):
         return False
     if seen.task == "resolverPila":
         return all(follows_the_slides(seen.student, r) for r in seen.wrong if r.case.spied)

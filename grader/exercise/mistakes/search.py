@@ -10,7 +10,7 @@ from operator import eq, ge
 from grader.checking import NESTED, Reply, _, sign
 
 from ..answers import is_right, listed
-from ..calls import case, size_of
+from ..calls import EXAMPLE_BOARD, case, size_of
 from ..reference import disponibles
 from .evidence import Evidence, programs
 
@@ -50,7 +50,7 @@ def _search(ocup: list[int], full: int, width: int, reached: Test = eq) -> Board
 @mistake(
     "return-in-loop",
     _("Only the first free column is tried"),
-    _("`return` leaves the function at once. What if the first column leads nowhere?"),
+    _("What if that column leads nowhere? See what keeps your search from trying the next."),
 )
 def return_in_loop(ocup: list[int], n: int) -> Boards:
     while free := disponibles(ocup, n):
@@ -92,7 +92,7 @@ def no_undo(ocup: list[int], n: int, reached: Test, copies: str, asks_again: boo
 @mistake(
     "n-not-passed",
     _("`n` is lost on the way"),
-    _("A call that is not given `n` goes back to the default, 8. Check every call inside."),
+    _("Somewhere inside, the size is 8 again. A call that is not given `n` uses that default."),
     lost_in=("recursion", "disponibles", "both"),
     reached=(eq, ge),
 )
@@ -158,7 +158,11 @@ def list_plus_int(seen: Evidence) -> bool:
 )
 def append_returns_none(seen: Evidence) -> bool:
     crashes = seen.crashes("TypeError|AttributeError", "NoneType")
-    return bool(crashes) and all(crash.given_none for crash in crashes)
+    return (
+        bool(crashes)
+        and all(crash.given_none for crash in crashes)
+        and seen.has_code(r"[(=,]\s*\w+\.append\(")
+    )
 
 
 @sign(
@@ -195,7 +199,7 @@ def _numbers(seen: Evidence) -> list[list[int]]:
     "counter-stuck",
     ["resolver"],
     _("The counter does not advance"),
-    _("Each call has its own local variables, and `++x` does nothing in Python."),
+    _("Every solution gets the same number. The count must grow, and last from call to call."),
 )
 def counter_stuck(seen: Evidence) -> bool:
     found = _numbers(seen)
@@ -219,7 +223,7 @@ def counter_misplaced(seen: Evidence) -> bool:
     "debug-output",
     ["resolver"],
     _("Extra lines are printed"),
-    _("The solutions are right. Take out the prints that you used to see what was going on."),
+    _("The solutions are right. Nothing else may be printed, not even to see what is going on."),
 )
 def debug_output(seen: Evidence) -> bool:
     entries = (entry for reply in seen.replies for entry in listed(reply).entries)
@@ -260,7 +264,8 @@ def result_dropped(seen: Evidence) -> bool:
         return False
     found = [r for r in seen.replies if r.value and len(r.case.args[0]) < size_of(r.case) - 1]
     measured = seen.student.measure(case("primeraSolucion", [], 5))
-    return not found and measured is not None and measured.nesting >= NESTED
+    reaches_the_end = is_right(seen.student.ask(case("primeraSolucion", EXAMPLE_BOARD)))
+    return not found and reaches_the_end and measured is not None and measured.nesting >= NESTED
 
 
 @sign(

@@ -9,7 +9,7 @@ from grader.checking import Reply, _, sign
 from .. import reading
 from ..answers import is_right
 from ..calls import size_of
-from ..reference import Stack, hayConflicto
+from ..reference import Stack, hayConflicto, slides_tries
 from ..stack_search import recurses, tries
 from .evidence import Evidence, programs
 
@@ -76,7 +76,10 @@ def _fits(seen: Evidence, variant: Callable[[], Method]) -> bool:
         mine = tries(seen.student, reply)
         if not ends:
             shared = min(len(mine), len(tried))
-            return not (reply.finished and reply.case.spied) and mine[:shared] == tried[:shared]
+            # A search that stalls before it parts from the slides has not shown why.
+            is_seen = not mine or mine != slides_tries(n)[: len(mine)] or mine == tried
+            fits = not (reply.finished and reply.case.spied) and mine[:shared] == tried[:shared]
+            return fits and is_seen
         if not reply.finished or (mine and mine != tried[: max(len(mine), 1000)]):
             return False
         return (reading.records(reply.value) or None) == result
@@ -114,8 +117,8 @@ def pops_once(has_room: Test, moves: str) -> Method:
 
 @mistake(
     "filled-not-lowered",
-    _("`Filled` is not lowered with each pop"),
-    _("`Filled` counts the settled rows. A row that you go back to is no longer settled."),
+    _("The count of settled rows is not lowered with each pop"),
+    _("The slides call it `Filled`. A row that you go back to is no longer settled."),
     lowers=("never", "once"),
     from_filled=(False, True),
     from_height=(False, True),

@@ -21,6 +21,7 @@ from .calls import Batch, Manner
 from .loader import Function, Loader
 from .outline import Step, outline
 from .readings import Reading
+from .repairs import Probe, Repairs
 from .snapshot import Snapshot
 from .watch import Watch
 
@@ -63,12 +64,16 @@ _dumps, _loads = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecode
 
 class Guest:
     loader: Loader
+    steps: list[Step]
+    loader_of: Callable[[list[Step]], Loader]
     put_back: Callable[[], None] | None
+    repairs: Repairs
 
     def outline(self, cells: list[str], tasks: dict[str, Any]) -> Any:
         found = outline(cells, tasks)
         compiled = marshal.dumps([tuple(step) for step in found.steps]).hex()
-        return vars(found) | {"compiled": compiled, "steps": [step[:-2] for step in found.steps]}
+        steps = [(*step[:-2], sorted(step.gives)) for step in found.steps]
+        return vars(found) | {"compiled": compiled, "steps": steps}
 
     def start(
         self, compiled: str, reading: list[Any], names: dict[str, str], substitutes: dict[str, str]
@@ -79,7 +84,9 @@ class Guest:
             namespace: dict[str, Any] = {}
             exec(source, namespace)
             functions[task] = namespace[task]
-        self.loader, self.put_back = Loader(steps, Reading(*reading), names, functions), None
+        self.steps, self.put_back = steps, None
+        self.loader_of = lambda steps: Loader(steps, Reading(*reading), names, functions)
+        self.loader = self.loader_of(steps)
 
     def set_up(self) -> Any:
         Batch(self.loader, Manner()).load(wit_world.reach)
@@ -110,6 +117,33 @@ class Guest:
     def restore(self) -> None:
         """For the host to learn what that costs."""
         Batch(self.loader, Manner(), self.put_back).load()
+
+    def plan_edits(
+        self,
+        lines: list[str],
+        task: str,
+        manner: list[Any],
+        same_text: Any,
+        editable: list[int],
+        failing: list[Probe],
+    ) -> int:
+        self.repairs = Repairs(lines, self.steps, self.loader_of, task, Manner(*manner), same_text)
+        self.repairs.plan(editable, _unpacked(failing))
+        return len(self.repairs.edits)
+
+    def try_edits(self, first: int, count: int, probes: list[Probe], done: list[int]) -> Any:
+        repairs, probes = self.repairs, _unpacked(probes)
+        for number in range(first, min(first + count, len(repairs.edits))):
+            wit_world.reach(number)
+            if (line := repairs.line(number)) not in done and repairs.works(number, probes):
+                rank, kind = repairs.edits[number][0][:2]
+                text = repairs.edited(number)
+                return {"next": number + 1, "text": text, "line": line, "rank": rank, "kind": kind}
+        return {"next": first + count}
+
+
+def _unpacked(probes: list[Probe]) -> list[Probe]:
+    return [probe | {"calls": binascii.a2b_base64(probe["calls"])} for probe in probes]
 
 
 def _parameters(function: Any) -> tuple[int, int]:
