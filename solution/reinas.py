@@ -3,7 +3,12 @@
 Part 1 searches by recursion. There is one queen per row, so a placement is a list: ocup[i] is
 the column of the queen in row i. Rows and columns count from 0.
 
+Part 1 has names from a Spanish course: disponibles (available), ocup (occupied), resolver
+(solve), pintar (draw), tablero (board), reinas (queens), primera solucion (first solution).
+
 Part 2 searches with a stack of (row, column) records. There, rows and columns count from 1.
+
+Part 2 has names from Spanish too: hay conflicto (there is a conflict) and pila (stack).
 
 No function leaves the list that it was given changed. Use the standard library only.
 """
@@ -49,13 +54,21 @@ def resolver(ocup: list[int], n: int = 8, pintar: bool = False) -> None:
        from 1, and the columns with no spaces between them. Print nothing else.
     3. If pintar is True, follow each line with its board.
 
-    The count may start again at each call, or go on from one call to the next.
+    The count must outlive each recursive call, as a static variable does in Java. One way is a
+    variable that gets its first value outside the function, and that the function declares global.
+    The count may start again each time that you use resolver, or go on from the last time.
 
     >>> resolver([])  # doctest: +ELLIPSIS
     Solucion 1 04752613
     Solucion 2 05726314
     ...
     Solucion 92 73025164
+    >>> resolver([1], 4, pintar=True)  # doctest: +ELLIPSIS
+    Solucion ... 1302
+    .*..
+    ...*
+    *...
+    ..*.
     """
     global cont
     if len(ocup) < n:
@@ -72,6 +85,10 @@ def pintaTablero(reinas: list[int]) -> None:
     """Print the board: len(reinas) rows of as many characters, "*" for a queen, "." for the rest.
 
     reinas[i] is the column of the queen in row i, counted from 0. Leave reinas as it was.
+
+    1. Go through the rows from the first, and begin each with "." in every column.
+    2. Put "*" in the column of that row's queen.
+    3. Print the row as one line, with nothing between its characters.
 
     >>> pintaTablero([0, 4, 7, 5, 2, 6, 1, 3])
     *.......

@@ -31,12 +31,12 @@ def docstring_texts(node: ast.Module | ast.FunctionDef, where: str) -> Texts:
 def texts_of(exercise: Exercise) -> Texts:
     """Those that the kit does not translate itself are the exercise's to translate."""
     yield from marked_texts(exercise.folder)
-    solution = exercise.solution
+    solution, settings = exercise.solution, exercise.settings
     for node in [solution.tree, *(solution.functions[task] for task in exercise.tasks)]:
         yield from docstring_texts(node, "solution")  # type: ignore[arg-type]
     for path in sorted(exercise.folder.glob("handout/[!_]*.py")):
         yield from docstring_texts(ast.parse(path.read_bytes()), f"handout/{path.name}")
-    yield from ((text, "exercise.toml") for text in filter(None, [exercise.settings.title]))
+    yield from ((text, "exercise.toml") for text in filter(None, [settings.title, *settings.parts]))
     for check in exercise.checks.all:
         yield check.title.template, "checks"
     for path in sorted(exercise.folder.glob("checks/**/*.py")):

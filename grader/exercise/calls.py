@@ -190,5 +190,13 @@ def every_call() -> Cases:
     return tuple(dict.fromkeys(c for g in groups for c in ([g] if isinstance(g, Case) else g)))
 
 
-# The public tests make these calls too, beside the docstrings' examples.
-PUBLIC = (Solve.SIZES[0], *Solve.DRAWING_4, Draw.SIZES[0])
+# The public tests show these calls' answers too, beside the docstrings' examples.
+PUBLIC = (
+    *_each("disponibles", [([0], 4), ([2], 4), ([0, 3], 4), ([3, 0], 5), ([4, 1, 3], 6)]),
+    *(Solve.SIZES[0], Solve.SIZES[1], *Solve.DRAWING_4, Draw.SIZES[0], First.SIZES[1]),
+    *_each(
+        "hayConflicto",
+        [_stack([1], 0), _stack([1], 1), _stack([2], 0)]
+        + [_stack(ocup, column) for ocup in ([0, 3], [3, 0]) for column in (0, 1, 2)],
+    ),
+)

@@ -61,6 +61,8 @@ class Mistake:
     title: Message
     hint: Message
     explains: Callable[[Any], bool]
+    versions: Callable[[], Iterable[Any]] = tuple  # Its wrong programs, for the handout's digests.
+    code: str = ""  # A pattern that the student's code must hold.
 
 
 def sign(

@@ -1,95 +1,165 @@
-"""The public examples: the docstrings' doctests, with the reference's answers."""
+"""examples.json, which the public tests read: a few calls with their answers, and digests."""
 
-import ast
-import doctest
-import io
-from collections.abc import Iterator
+import contextlib
+import copy
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
-from grader.errors import InputError
-from grader.grading.cases import Case
+from grader.grading.arguments import Arguments
+from grader.grading.cases import Case, Cases, Reply
 from grader.grading.exercise import Exercise
-from grader.text import one_line
+from grader.grading.oracle import Oracle
+from grader.handout.doctests import plain_call, true_doctests
+from grader.handout.home.data import conduct, digest
+from grader.i18n import Translator
+from grader.sandbox.guest.values import plain, rebuilt
 
 _FUEL_PER_STEP = 10  # Generous: a line costs hundreds, so a slow program has room.
 _STEPS = 200_000
+_CHEAP = 3_000_000  # Only such calls are made a second time.
 
 
-def examples(exercise: Exercise, tasks: list[str]) -> dict[str, Any]:
-    """examples.json, which the public checks read."""
+def examples(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, Any]:
     return {
         "stem": exercise.stem,
         "forgiving": exercise.settings.forgiving,
         "same_text": exercise.settings.same_text,
-        "tasks": {
-            name: {
-                "names": [name, *exercise.tasks[name].aliases],
-                "helpers": exercise.tasks[name].helpers,
-                "prints": exercise.tasks[name].prints,
-                "examples": list(_of_task(exercise, name)),
-            }
-            for name in tasks
-        },
+        "tasks": {name: _Task(exercise, name, say).as_data() for name in tasks},
     }
 
 
-def _of_task(exercise: Exercise, task: str) -> Iterator[dict[str, Any]]:
-    written = _true_doctests(exercise, task)
-    calls = [_plain_call(exercise, task, example.source) for example in written]
-    more = [case for case in exercise.part("calls", "PUBLIC", ()) if case.task == task]
-    cases = tuple(dict.fromkeys([*more, *filter(None, calls)]))
-    exercise.reference.answer(cases)
-    yield from (_with_its_answer(exercise, case) for case in cases)
-    if not all(calls):  # Any other kind of example is run as the doctest that it is.
+class _Task:
+    def __init__(self, exercise: Exercise, name: str, say: Translator) -> None:
+        self._exercise, self._say, self._task = exercise, say, exercise.tasks[name]
+        self._written = true_doctests(exercise, name)
+        self._plain = [plain_call(exercise, name, example.source) for example in self._written]
+        shown = self._own([*exercise.part("calls", "PUBLIC", ()), *filter(None, self._plain)])
+        self._methods = [m for m in exercise.part("home", "METHODS", ()) if self._own(m.calls)]
+        more = [*exercise.part("home", "MORE", ()), *(c for m in self._methods for c in m.calls)]
+        self._shown = tuple(sorted(shown, key=lambda case: case.size))
+        self._more = tuple(case for case in self._own(more) if case not in shown)
+        is_telling = exercise.part("home", "is_telling", lambda _case: False)
+        self._telling = tuple(filter(is_telling, self._shown + self._more))
+
+    def _own(self, cases: Any) -> Cases:
+        own = tuple(dict.fromkeys(case for case in cases if case.task == self._task.name))
+        self._exercise.reference.answer(own)
+        return own
+
+    def as_data(self) -> dict[str, Any]:
+        task, calls = self._task, list(map(self._with_its_answer, self._shown))
+        cheap = [at for at, case in enumerate(self._shown) if case.work < _CHEAP]
+        pairs = sorted({(a, a) for a in cheap} | {*zip(cheap, cheap[1:] + cheap[:1], strict=True)})
+        for first, second in pairs:
+            again = self._after(self._shown[first], self._shown[second])
+            calls[second].setdefault("again", []).append(digest(calls[second]["arguments"], again))
+        return {
+            "names": [task.name, *task.aliases],
+            "helpers": task.helpers,
+            "is_helper": bool(task.substitute),
+            "prints": task.prints,
+            "calls": calls,
+            "doctests": None if all(self._plain) else self._doctests(),
+            "more": list(map(self._call, self._more)),
+            "pairs": pairs,
+            "methods": list(self._met_by_the_reference()),
+            "mistakes": [
+                {"title": self._say(m.title), "hint": self._say(m.hint), "code": m.code}
+                | {"digests": digests}
+                for m in self._exercise.own_mistakes
+                if task.name in m.tasks
+                and (digests := _digests(self._exercise, m.versions, self._telling))
+            ],
+        }
+
+    def _after(self, first: Case, second: Case) -> Any:
+        """The reference's answer to the second call in one module: a count may go on."""
+        reference, answer = self._exercise.reference, None
+        function = getattr(Oracle(reference, Arguments()), self._task.name)
+        for case in (first, second):
+            with contextlib.suppress(Exception):  # To raise may be the right answer.
+                answer = function(*copy.deepcopy(case.args), **copy.deepcopy(case.keywords))
+        if self._task.prints:
+            return reference.tidy_lines(answer or "")
+        return rebuilt(plain(answer), reference.forgiving)
+
+    def _doctests(self) -> dict[str, Any]:
         steps = [
             [e.source, e.want, e.exc_msg, sum(f for f, on in e.options.items() if on)]
-            for e in written
+            for e in self._written
         ]
-        yield {"doctest": steps, "steps": 10 * _STEPS}
+        return {"examples": steps, "arguments": "((), {})", "steps": 10 * _STEPS}
+
+    def _met_by_the_reference(self) -> Iterator[dict[str, Any]]:
+        """Under other rules, the answer that was nearer may no longer be."""
+        for kind, cases in self._methods:
+            calls = list(map(self._call, cases))
+            for call, case in zip(calls, cases if kind == "order" else (), strict=False):
+                assert case.right is not None
+                call["tries"] = [digest(call["arguments"], one) for one in case.right.spied or ()]
+            if kind != "stops early" or cases[1].work <= cases[0].work:
+                yield {"kind": kind, "calls": calls}
+
+    def _call(self, case: Case) -> dict[str, Any]:
+        assert case.right is not None
+        work = max(case.work, (case.budget_like or case).work)
+        optional = {
+            "changed": case.right.changed,
+            "raises": case.right.crash and case.right.crash.base,
+            "spied": case.spied,
+            "telling": case in self._telling,
+        }
+        return {
+            "arguments": _arguments(case),
+            "steps": _STEPS + work // _FUEL_PER_STEP // _STEPS * _STEPS,
+            "probe_steps": 2000 * (1 + case.work // 400_000),
+            "digest": digest(_arguments(case), _answer(self._exercise, case.right)),
+            **{key: value for key, value in optional.items() if value},
+            **({"count": len(_answer(self._exercise, case.right))} if self._task.prints else {}),
+        }
+
+    def _with_its_answer(self, case: Case) -> dict[str, Any]:
+        assert case.right is not None
+        if self._task.prints:
+            lines = list(enumerate(_answer(self._exercise, case.right), 1))
+            shown = lines if len(lines) <= 10 else [*lines[:2], lines[-1]]  # No table to copy.
+            return self._call(case) | {"lines": shown}
+        drawn = self._exercise.part("home", "pictures", lambda _case: {})(case)
+        pictures = [
+            [item, f"{textwrap.indent(picture.text, '    ')}\n{self._say(picture.caption)}"]
+            for item, picture in drawn.items()
+            if picture
+        ]
+        return self._call(case) | {"value": case.right.sent, "pictures": pictures}
 
 
-def _true_doctests(exercise: Exercise, task: str) -> list[doctest.Example]:
-    text = ast.get_docstring(exercise.solution.functions[task]) or ""
-    try:
-        test = doctest.DocTestParser().get_doctest(text, exercise.solution.module(), task, None, 0)
-    except ValueError as error:
-        raise InputError(f"the examples of {task} cannot be read: {error}") from error
-    if not any(task in example.source for example in test.examples):
-        raise InputError(
-            f"a handout needs an example for {task}: add a `>>> {task}(...)` to its docstring"
-        )
-    report = io.StringIO()
-    if doctest.DocTestRunner(verbose=False).run(test, out=report.write).failed:
-        said = " ".join(
-            report.getvalue().partition("Failed example:")[2].partition("***")[0].split()
-        )
-        raise InputError(f"an example in the docstring of {task} is not true: {one_line(said)}")
-    return test.examples
+def _arguments(case: Case) -> str:
+    return repr((case.args, case.keywords))
 
 
-def _plain_call(exercise: Exercise, task: str, source: str) -> Case | None:
-    """`task(...)` or `print(task(...))`, with arguments that are written out."""
-    try:
-        call: Any = ast.parse(source, mode="eval").body
-        call = call.args[0] if call.func.id == "print" and len(call.args) == 1 else call
-        keywords = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
-        args = list(map(ast.literal_eval, call.args))
-        return exercise.reference.case(task, *args, **keywords) if call.func.id == task else None
-    except (SyntaxError, AttributeError, ValueError, TypeError):
-        return None
+def _answer(exercise: Exercise, reply: Reply) -> Any:
+    if exercise.tasks[reply.case.task].prints:
+        return exercise.reference.tidy_lines(reply.output)
+    return rebuilt(reply.sent, exercise.settings.forgiving)
 
 
-def _with_its_answer(exercise: Exercise, case: Case) -> dict[str, Any]:
-    assert case.right is not None
-    lines = list(enumerate(exercise.reference.tidy_lines(case.output), 1))
-    return {
-        "call": str(case),
-        "arguments": repr((case.args, case.keywords)),
-        "steps": _STEPS
-        + max(case.work, (case.budget_like or case).work) // _FUEL_PER_STEP // _STEPS * _STEPS,
-        "value": case.right.sent,
-        "changed": case.right.changed,
-        "raises": case.right.crash and case.right.crash.base,
-        "count": len(lines),
-        "lines": lines if len(lines) <= 10 else [*lines[:2], lines[-1]],  # No table to copy.
-    }
+@cache
+def _digests(exercise: Exercise, versions: Callable[[], Iterable[Any]], cases: Cases) -> list[str]:
+    """One for each version of a mistake that these calls tell from the reference."""
+    act, forgiving = exercise.part("home", "act"), exercise.settings.forgiving
+    found = set()
+    for version in versions() if cases else ():
+        seen, is_wrong = [], False
+        for case in cases:
+            assert case.right is not None
+            done = act(version, case)
+            answer, changed, tries = (rebuilt(plain(x, forgiving), forgiving) for x in done[:3])
+            seen.append(conduct(answer, changed, tries, done.finished))
+            is_wrong |= not done.finished or answer != _answer(exercise, case.right)
+            if not done.finished:
+                break
+        if is_wrong:
+            found.add(digest(*seen))
+    return sorted(found)

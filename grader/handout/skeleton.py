@@ -6,7 +6,6 @@ import doctest
 import html
 import json
 import re
-import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,21 @@ from jinja2 import Environment
 
 from grader.grading.exercise import Exercise
 from grader.grading.solution import names_in
+from grader.handout import bundle
 from grader.handout.translating import docstring
 from grader.i18n import Translator, _
 from grader.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
+_DEMO = """\
+if __name__ == "__main__":
+    for _example in [
+{calls}
+    ]:
+        try:
+            _example()
+        except NotImplementedError:
+            print({unwritten})"""
 
 
 def templates(exercise: Exercise, say: Translator) -> Environment:
@@ -26,26 +35,38 @@ def templates(exercise: Exercise, say: Translator) -> Environment:
 
 
 def script(exercise: Exercise, tasks: list[str], say: Translator) -> str:
-    functions = (_function(exercise, task, say) for task in tasks)
+    functions = (
+        f"# {'-' * 20} {part} {'-' * 20}\n\n\n" * bool(part) + _function(exercise, task, say)
+        for task, part in parts_begun(exercise, tasks, say).items()
+    )
+    # With it, a Python that is too old for the annotations still runs the file.
+    future = "from __future__ import annotations"
     parts = [
-        _opening(exercise, tasks, say),
+        f"{_opening(exercise, tasks, say)}\n\n{future}".lstrip(),
         _given(exercise, tasks),
         *functions,
-        _demo(exercise, tasks),
+        _demo(exercise, tasks, say),
     ]
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
 
 def notebook(
-    exercise: Exercise, points: dict[str, float], say: Translator, graded: bool = False
+    exercise: Exercise,
+    points: dict[str, float],
+    say: Translator,
+    graded: bool = False,
+    tools: dict[str, str] | None = None,
 ) -> str:
-    """With `graded`, it is nbgrader's source notebook, with a test cell under each task."""
+    """With `graded`, it is nbgrader's source notebook. With `tools`, it carries those files."""
     jinja = templates(exercise, say)
     opening = _opening(exercise, list(points), say).removeprefix("r").strip('"\n')
     cells = [_cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown")]
+    if tools:
+        cells.append(_cell("tests", bundle.cell(tools, say)) | {"metadata": bundle.FOLDED})
+    parts = parts_begun(exercise, list(points), say)
     cells += [_cell("given", text) for text in [_given(exercise, list(points))] if text]
     for task, worth in points.items():
-        about = f"## `{task}`"
+        about = f"# {parts[task]}\n\n" * bool(parts[task]) + f"## `{task}`"
         if figure := exercise.part("pictures", "FIGURES", {}).get(task):
             svg = base64.b64encode(jinja.filters["drawn"](figure).encode()).decode()
             caption = html.escape(say(figure.caption))
@@ -63,6 +84,15 @@ def notebook(
     document = {"cells": cells, "metadata": {"kernelspec": kernel}}
     versions = {"nbformat": 4, "nbformat_minor": 5}
     return json.dumps(document | versions, indent=1, ensure_ascii=False) + "\n"
+
+
+def parts_begun(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
+    """By task, the name of the part that begins with it, or nothing."""
+    begun = dict.fromkeys(tasks, "")
+    for part, its_tasks in exercise.settings.parts.items():
+        for task in [task for task in tasks if task in its_tasks][:1]:
+            begun[task] = say(part)
+    return begun
 
 
 def test_cell(task: str, points: float) -> dict[str, Any]:
@@ -115,13 +145,16 @@ def _function(exercise: Exercise, task: str, say: Translator, marked: bool = Fal
     return "\n".join([*heading, text, *(f"    {line}" for line in body)])
 
 
-def _demo(exercise: Exercise, tasks: list[str]) -> str:
-    """The lines under the main guard that only call the tasks."""
+def _demo(exercise: Exercise, tasks: list[str], say: Translator) -> str:
+    """The lines under the main guard that only call the tasks. Each may still be unwritten."""
     shown = [
-        textwrap.indent(ast.unparse(line), "    ")
+        f"        lambda: {ast.unparse(line)},"
         for guard in exercise.solution.tree.body
         if isinstance(guard, ast.If) and "__name__" in names_in(guard.test)
         for line in guard.body
         if isinstance(line, ast.Expr) and set() < names_in(line) - {"print"} <= set(tasks)
     ]
-    return "\n".join(['if __name__ == "__main__":', *shown]) if shown else ""
+    unwritten = json.dumps(
+        say(_("(This example needs a function that is not written yet.)")), ensure_ascii=False
+    )
+    return _DEMO.format(calls="\n".join(shown), unwritten=unwritten) if shown else ""

@@ -15,6 +15,8 @@ from grader.text import decode
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
+# The handout's notebook carries the public tests. They are not the student's work.
+_PACKED_TESTS = re.compile(r'(?<=    PUBLIC_TESTS = ")[A-Za-z0-9+/=]{1000,}')
 
 
 class _NotebookCell(Struct):
@@ -42,6 +44,7 @@ def program_of(file: str, data: bytes, typed_online: bool = False) -> Program:
         cells, text_cells = _code_and_text_cells(decoded.text)
     else:
         cells = [Cell(decoded.text.rstrip("\0"))]
+    cells = [Cell(_PACKED_TESTS.sub("...", cell.text), cell.number) for cell in cells]
     if sum(len(cell.text) + 1 for cell in cells) > limits.CODE_CHARACTERS:
         reason = _(
             "It has over {count} characters of code. A file with only the functions is needed.",

@@ -13,7 +13,7 @@ END-OF-ZIP
 printf '#!/bin/bash\npython=%q\nstem=%q\n' "$python" @STEM@ >vpl_execution
 cat >>vpl_execution <<'END'
 [ ! -f "$stem.py" ] || "$python" "./$stem.py"
-"$python" -m pytest -q "test_$stem.py"
+"$python" "./test_$stem.py"
 END
 chmod +x vpl_execution
 exit 0

@@ -79,7 +79,7 @@ def programs(
                     and any(fits(seen, variant) for variant in variants())
                 )
 
-            return Mistake(id_, tuple(tasks), title, hint, explains)
+            return Mistake(id_, tuple(tasks), title, hint, explains, variants, code)
 
         return decorate
 

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from types import CodeType, FrameType
 from typing import Any
 
 from grader.sandbox.guest.calls import Batch, Manner
@@ -18,6 +19,8 @@ from grader.sandbox.guest.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
 _STACK_BYTES = 64 << 20
+_PATIENCE = 20  # Seconds, for a call whose few steps are each very slow.
+_streams: list[Any] = []  # As the last call left them, for one that goes on in its module.
 
 
 def loaders(outline: Outline, endless: set[int]) -> Iterator[Loader]:
@@ -44,13 +47,33 @@ def _step_that_never_ends(loader: Loader) -> int | None:
     return begun[-1] if _within(_SET_UP_STEPS, set_up) else None
 
 
-def call(loader: Loader, task: Any, arguments: Any, steps: int, manner: Manner) -> dict[str, Any]:
-    """A batch's report on one call. A call that was stopped has a crash with no `kind`."""
+class Follower(Watch):
+    """It also keeps which functions were entered."""
+
+    def __init__(self, limit: int, stop: Callable[[dict[str, Any]], None]) -> None:
+        super().__init__(limit, stop)
+        self.entered: set[CodeType] = set()
+
+    def __call__(self, frame: FrameType, event: str, arg: object) -> Any:
+        self.entered.add(frame.f_code)
+        return super().__call__(frame, event, arg)
+
+    def stop_at_the_next_line(self) -> None:
+        self._left = 0
+
+
+def call(
+    loader: Loader, task: Any, arguments: Any, steps: int, manner: Manner, fresh: bool = True
+) -> dict[str, Any]:
+    """A batch's report on one call, with its `watch`. If it was stopped, its crash has no kind."""
     batch = Batch(loader, manner)
 
     def run(watch: Watch) -> None:
-        batch.watch = watch
-        batch.run(task, pickle.dumps([arguments]), loads=1)
+        batch.watch = batch.report["watch"] = watch
+        if not fresh:
+            sys.stdin, sys.stdout, sys.stderr = _streams
+        batch.run(task, pickle.dumps([arguments]), loads=int(fresh))
+        _streams[:] = sys.stdin, sys.stdout, sys.stderr
 
     whereabouts = _within(steps, run)
     return batch.stopped(whereabouts) if whereabouts else batch.report
@@ -68,18 +91,22 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
 
     def work() -> None:
         try:
-            job(Watch(steps, stop))
+            job(watch)
         finally:
             over.set()
 
+    watch = Follower(steps, stop)
     saved = sys.stdin, sys.stdout, sys.stderr, time.sleep
     main = sys.modules["__main__"]
     depth, stack = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     time.sleep = lambda _seconds: None
     try:
         threading.Thread(target=work, daemon=True).start()
-        over.wait()
+        if not over.wait(_PATIENCE):
+            watch.stop_at_the_next_line()
+            over.wait()
     finally:
+        watch.stop_at_the_next_line()  # The student may have pressed Ctrl+C.
         sys.stdin, sys.stdout, sys.stderr, time.sleep = saved
         sys.modules["__main__"] = main
         sys.setrecursionlimit(depth)

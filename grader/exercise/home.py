@@ -1,0 +1,77 @@
+"""What the public tests try beyond the examples. Students get only digests of these answers."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from grader.checking import Case, Picture
+from grader.handout.methods import Act, Method
+
+from . import board
+from .calls import Available, Conflict, Draw, First, Solve, Stack, case, is_edge, size_of
+
+_MOST = 100
+
+# A part of the grader's calls, so that a table of them fails. No large board is nearly full.
+MORE = (
+    *Available.SAMPLE_8[::2],
+    *(c for c in Available.SIZES[::3] if size_of(c) < 7 or len(c.args[0]) < size_of(c) - 2),
+    *Available.EDGES[:3],
+    case("disponibles", Solve.PREFIXED_8[3].args[0]),
+    *(*Solve.SIZES[2:5], *Solve.PREFIXED_8[:2], *Solve.UNSOLVABLE, *Solve.EDGES),
+    *(*Solve.DRAWING_8[1:], *Solve.DRAWING_GIVEN),
+    *(Draw.SIZES[2], Draw.SIZES[8], Draw.SIZES[-1]),
+    *(*First.SIZES[2:5], First.BOARD_8[1], *First.UNSOLVABLE, *First.EDGES),
+    *Conflict.STACKS[1::2],
+    *(*Stack.UNSOLVABLE, Stack.SIZES[3], *Stack.BOARD_8),
+)
+METHODS = (
+    Method("recursive", (*Solve.DEAD_ENDS, case("resolver", [], 5))),
+    Method("stops early", (case("primeraSolucion", [], 6), case("primeraSolucion", [], 7))),
+    Method("stops early", (case("primeraSolucion", []), case("primeraSolucion", [], 9))),
+    Method("loop", Stack.TRACED[:2]),
+    Method("order", Stack.TRACED),
+)
+
+
+def pictures(call: Case) -> dict[int | None, Picture | None]:
+    """By the column that is wrongly offered or left out. Under None, for any wrong answer."""
+    given, n = call.args[0], size_of(call)
+    if call.task == "hayConflicto":
+        is_explained = bool(board.attacker(given[-1], given[:-1])) == call.value
+        return {None: board.picture(n, given[:-1], given[-1], 1)} if is_explained else {}
+    if call.task != "disponibles":
+        return {}
+    queens, row = list(enumerate(given)), len(given)
+    explained = (c for c in range(n) if bool(board.attacker((row, c), queens)) != (c in call.value))
+    return {column: board.picture(n, queens, (row, column), 0) for column in explained}
+
+
+def is_telling(call: Case) -> bool:
+    """Whether programs with one and the same mistake answer it alike, and at little cost."""
+    given, n = call.args[0], size_of(call)
+    if call.task in ("disponibles", "hayConflicto"):
+        return not is_edge(call) and len(given) > (call.task == "hayConflicto")
+    if call.task in ("resolver", "primeraSolucion"):
+        return not (is_edge(call) or call.args[2:]) and n > 3 and (n < 7 or len(given) > 1)
+    return call in Stack.TRACED or (call.task == "pintaTablero" and n > 1)
+
+
+def act(version: Callable[..., Any], call: Case) -> Act:
+    """Each module of mistakes/ writes its wrong programs in its own way."""
+    given, n = call.args[0], size_of(call)
+    if call.task == "disponibles":
+        return Act(version(given, n))
+    if call.task == "hayConflicto":
+        *below, top = (column - 1 for _row, column in given)
+        return Act(top not in version(below, 30))
+    if call.task == "pintaTablero":
+        return Act(version(given))
+    if call.task == "resolverPila":
+        tried, result, ends = version().run(n)
+        return Act(result, None, tried[:_MOST], ends)
+    ocup = list(given)
+    found = [*map(list, islice(version(ocup, n), _MOST if call.task == "resolver" else 1))]
+    lines = [f"Solucion {at} {''.join(map(str, one))}" for at, one in enumerate(found, 1)]
+    answer = lines if call.task == "resolver" else next(iter(found), None)
+    return Act(answer, [ocup, *call.args[1:]] if ocup != given else None)
