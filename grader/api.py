@@ -67,7 +67,7 @@ def open_exercise(folder: Path | None = None) -> Exercise:
 
 
 def wanted(exercise: Exercise) -> Wanted:
-    scripts = (path.name for path in exercise.folder.glob("handout/[!_]*.py"))
+    scripts = (p.name.removesuffix(".jinja") for p in exercise.folder.glob("handout/[!_.]*"))
     tools = (f"test_{exercise.stem}.py", "conftest.py", *scripts, "support", "pytest.ini")
     return Wanted(exercise.stem, list(exercise.tasks), tools)
 

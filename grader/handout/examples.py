@@ -16,8 +16,7 @@ from grader.handout.home.data import conduct, digest
 from grader.i18n import Translator
 from grader.sandbox.guest.values import plain, rebuilt
 
-_FUEL_PER_STEP = 10  # Generous: a line costs hundreds, so a slow program has room.
-_STEPS = 200_000
+_FUEL_PER_STEP = 600  # About what a line of Python costs.
 _CHEAP = 3_000_000  # Only such calls are made a second time.
 
 
@@ -90,7 +89,7 @@ class _Task:
             [e.source, e.want, e.exc_msg, sum(f for f, on in e.options.items() if on)]
             for e in self._written
         ]
-        return {"examples": steps, "arguments": "((), {})", "steps": 10 * _STEPS}
+        return {"examples": steps, "arguments": "((), {})", "steps": 100_000, "budget": 200_000}
 
     def _met_by_the_reference(self) -> Iterator[dict[str, Any]]:
         """Under other rules, the answer that was nearer may no longer be."""
@@ -113,8 +112,8 @@ class _Task:
         }
         return {
             "arguments": _arguments(case),
-            "steps": _STEPS + work // _FUEL_PER_STEP // _STEPS * _STEPS,
-            "probe_steps": 2000 * (1 + case.work // 400_000),
+            "steps": _steps(case.work),
+            "budget": _steps(work),
             "digest": digest(_arguments(case), _answer(self._exercise, case.right)),
             **{key: value for key, value in optional.items() if value},
             **({"count": len(_answer(self._exercise, case.right))} if self._task.prints else {}),
@@ -133,6 +132,11 @@ class _Task:
             if picture
         ]
         return self._call(case) | {"value": case.right.sent, "pictures": pictures}
+
+
+def _steps(fuel: int) -> int:
+    """A power of two, so that the handout stays the same when the sandbox changes a little."""
+    return 1 << (fuel // _FUEL_PER_STEP).bit_length()
 
 
 def _arguments(case: Case) -> str:

@@ -47,10 +47,11 @@ def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, st
     home = [path for path in sorted(HOME.glob("*.py")) if not path.stem.startswith("public_")]
     left_out = exercise.tasks.keys() - set(tasks)
     own = dict(_own_files(exercise, say))
+    unused = {Path(name).stem for name, text in own.items() if any(t in text for t in left_out)}
     return {
         "support/examples.json": json.dumps(examples(exercise, tasks, say)) + "\n",
         **{f"support/{path.name}": _shipped(path, say) for path in [*guest, *home]},
-        **{name: text for name, text in own.items() if not any(t in text for t in left_out)},
+        **{name: text for name, text in own.items() if Path(name).stem not in unused},
     }
 
 

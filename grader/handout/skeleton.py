@@ -154,7 +154,6 @@ def _demo(exercise: Exercise, tasks: list[str], say: Translator) -> str:
         for line in guard.body
         if isinstance(line, ast.Expr) and set() < names_in(line) - {"print"} <= set(tasks)
     ]
-    unwritten = json.dumps(
-        say(_("(This example needs a function that is not written yet.)")), ensure_ascii=False
-    )
+    said = say(_("(This example needs a function that is not written yet.)"))
+    unwritten = json.dumps(said, ensure_ascii=False)
     return _DEMO.format(calls="\n".join(shown), unwritten=unwritten) if shown else ""

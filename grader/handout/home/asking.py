@@ -12,8 +12,14 @@ from grader.sandbox.guest.values import rebuilt
 
 Call = dict[str, Any]  # As examples.json has it.
 
+# A program that was quick on small calls needs no slow one's budget to be found out.
+_BASE_STEPS = 200_000
+_HEADROOM = 12
+_MOST_STEPS = 5_000_000
+
 
 class Reply(NamedTuple):
+    task: str
     call: Call
     text: str  # The call, as one would write it.
     sent: Any  # Its value as plain data, or its lines if the task prints.
@@ -43,11 +49,12 @@ class Asker:
         muted = [name for name in reaches if not others[name]["prints"] and exercise["forgiving"]]
         self.manner = Manner(exercise["forgiving"], muted=muted)
         self._helpers = [name for name in reaches if others[name]["is_helper"]]
-        self._alone: dict[tuple[str, int], Reply] = {}
+        self._alone: dict[str, Reply] = {}
+        self._slowness = 1.0  # Beside the reference, on the calls so far.
 
     def alone(self, call: Call) -> Reply:
         """The reply in a fresh module. It is asked only once."""
-        key = call["arguments"], call["steps"]
+        key = call["arguments"]
         if key not in self._alone:
             self._alone[key] = self.ask(call)
         return self._alone[key]
@@ -56,14 +63,26 @@ class Asker:
         args, keywords = arguments = ast.literal_eval(call["arguments"])
         manner = self.manner._replace(wrapped=self._helpers, spied=call.get("spied"))
         task = function or self.task
-        report = running.call(self.loader, task, arguments, call["steps"], manner, fresh)
+        steps = _BASE_STEPS + min(int(_HEADROOM * self._slowness * call["budget"]), _MOST_STEPS)
+        report = running.call(self.loader, task, arguments, steps, manner, fresh)
         sent, _error, changed, tries = behaviour(report, None if function else self.same_text)
         given = [*map(repr, args), *(f"{name}={value!r}" for name, value in keywords.items())]
         crash, watch = report["crashes"].get(0), report["watch"]
+        if not crash:
+            self._slowness = max(self._slowness, watch.lines_run / call["steps"])
         ran = frozenset(other for other in self._reaches if self._ran(other, watch, crash))
         text = f"{self.task}({', '.join(given)})"
         return Reply(
-            call, text, sent, changed, tries or [], crash, bool(report["asked"]), watch, ran
+            self.task,
+            call,
+            text,
+            sent,
+            changed,
+            tries or [],
+            crash,
+            bool(report["asked"]),
+            watch,
+            ran,
         )
 
     def _ran(self, other: str, watch: running.Follower, crash: dict[str, Any] | None) -> bool:

@@ -56,6 +56,8 @@ def of_crash(call: str, crash: dict[str, Any], source: Source, reply: Reply | No
     kind, lines = crash["kind"], tuple(crash.get("lines", ()))
     if kind == "SyntaxError" and lines:
         return of_syntax(lines[0], crash["message"], source, reply)
+    if reply:
+        lines = _own_lines(crash, reply.task, source) or lines
     if not kind:
         what = _("{call} did too much work, and was stopped in these lines:", call=call)
         return Fault(what, reply, lines=lines, hint=advice.ENDLESS)
@@ -64,6 +66,15 @@ def of_crash(call: str, crash: dict[str, Any], source: Source, reply: Reply | No
     error = f"{kind}: {crash['message']}".removesuffix(": ")
     what = _("{call} stops with the error {error}", call=call, error=error)
     return Fault(what, reply, lines=lines, hint=advice.ERROR_MEANS.get(kind, ""))
+
+
+def _own_lines(crash: dict[str, Any], task: str, source: Source) -> tuple[int, ...]:
+    """If it happened inside another task, the line that called that."""
+    others = {name for other, name in source.outline.names.items() if other != task}
+    steps = (step for step in source.outline.steps if step.defines in others)
+    theirs = {line for step in steps for line in range(step.line, step.last + 1)}
+    own = [line for line in crash.get("callers", ()) if line not in theirs]
+    return () if theirs.isdisjoint(crash.get("lines", ())) else tuple(own[-1:])
 
 
 def of_syntax(line: int, message: str, source: Source, reply: Reply | None = None) -> Fault:

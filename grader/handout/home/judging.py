@@ -13,14 +13,20 @@ from grader.handout.home.faults import Fault
 from grader.handout.home.source import Source
 from grader.handout.home.words import _
 
+DEAR = 50_000  # Lines that the reference runs.
 Found = Iterator[Fault | None]  # One item for each thing tried.
 
 
 def tried(asker: Asker, source: Source) -> Found:
     calls = asker.about["calls"]
-    yield from (faults.of_reply(asker.alone(call), source) for call in calls)
+    for dear in (False, True):  # The cheap calls show how slow the program is, or that it is wrong.
+        shown, more = (
+            [c for c in asker.about[key] if (c["budget"] > DEAR) == dear]
+            for key in ("calls", "more")
+        )
+        yield from (faults.of_reply(asker.alone(call), source) for call in shown)
+        yield from _in_a_row(asker, source, more)
     yield from _doctests(asker, source)
-    yield from _in_a_row(asker, source)
     for first, second in asker.about["pairs"]:
         if not asker.ask(calls[first]).crash:
             yield _after(asker, source, (calls[first],), calls[second])
@@ -39,10 +45,10 @@ def _doctests(asker: Asker, source: Source) -> Found:
         yield Fault(reply.sent, reply) if reply.sent else None
 
 
-def _in_a_row(asker: Asker, source: Source) -> Found:
+def _in_a_row(asker: Asker, source: Source, calls: list[Call]) -> Found:
     """A helper's many calls share a module, as they do when a search makes them."""
     earlier: tuple[Call, ...] = ()
-    for call in asker.about["more"]:
+    for call in calls:
         fault = _after(asker, source, earlier, call) if asker.about["is_helper"] else None
         if asker.about["is_helper"] and not fault:
             earlier = (*earlier[-2:], call)

@@ -73,16 +73,18 @@ def main() -> None:
 
 def _places(source: Source, task: str) -> Iterator[tuple[int, int, str]]:
     """The rank, line and kind of each edit that works, the least intrusive first."""
-    judge = Judge(source)
+    judge = Judge(source, other_readings=False)
     verdict = judge.verdict(task)
     if not (verdict.fault and verdict.fault.reply):
         return
-    asker, outline = judge.asker(task, verdict.reading), source.outline
+    asker, outline = judge.asker(task, 0), source.outline
+    first = outline.readings[0]
+    reading = first._replace(steps=[step for step in first.steps if step not in judge.endless])
     probes = [_probe([*verdict.fault.earlier, verdict.fault.reply.call])]
     repairs = Repairs(
         source.lines,
         outline.steps,
-        lambda steps: Loader(steps, asker.loader._reading, outline.names, {}),
+        lambda steps: Loader(steps, reading, outline.names, {}),
         task,
         asker.manner,
         asker.same_text,
@@ -108,7 +110,7 @@ def _places(source: Source, task: str) -> Iterator[tuple[int, int, str]]:
 def _probe(calls: Sequence[Call]) -> dict[str, Any]:
     return {
         "calls": pickle.dumps([ast.literal_eval(call["arguments"]) for call in calls]),
-        "steps": sum(call["probe_steps"] for call in calls),
+        "steps": sum(1000 + 8 * call["steps"] for call in calls),
         "right": _Right(calls[-1], again=len(calls) > 1),
     }
 

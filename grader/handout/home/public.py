@@ -3,6 +3,7 @@
 import os
 import sys
 import textwrap
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from grader.handout.home.words import _
 from grader.sandbox.guest.calls import Manner
 
 _SEARCH_STEPS = 300_000
+_SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
 
 cells.follow()
 
@@ -24,7 +26,7 @@ class Program:
         self.tasks = data.exercise()["tasks"]
         self.source = Source(code)
         self.judge = Judge(self.source)
-        self.seconds = 2.0  # To look for the faulty line. Only the first task to ask gets them.
+        self.deadline = time.monotonic() + _SECONDS
         self._notes: list[str] = []
 
     @classmethod
@@ -97,10 +99,12 @@ class Program:
             return fault
         asker = self.judge.asker(task, reading)
         fault = judging.named(fault, asker, self.source, self.judge.doubted(task))
-        if self.seconds and not fault.title:
-            seconds, self.seconds = self.seconds, 0
-            return pointing.pointed(fault, self.source, task, seconds)
-        return fault
+        if fault.title or reading:
+            return fault
+        for other in self.tasks:  # Verdicts come first.
+            self.judge.verdict(other)
+        seconds = self.deadline - time.monotonic()
+        return pointing.pointed(fault, self.source, task, seconds) if seconds > 0.3 else fault
 
     def _card(self, fault: Fault) -> str:
         lines, question = fault.to_question

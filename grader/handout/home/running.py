@@ -19,6 +19,7 @@ from grader.sandbox.guest.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
 _STACK_BYTES = 64 << 20
+_MEMORY = 200 << 20
 _PATIENCE = 20  # Seconds, for a call whose few steps are each very slow.
 _streams: list[Any] = []  # As the last call left them, for one that goes on in its module.
 
@@ -52,11 +53,17 @@ class Follower(Watch):
 
     def __init__(self, limit: int, stop: Callable[[dict[str, Any]], None]) -> None:
         super().__init__(limit, stop)
+        self._limit = limit
         self.entered: set[CodeType] = set()
 
     def __call__(self, frame: FrameType, event: str, arg: object) -> Any:
         self.entered.add(frame.f_code)
         return super().__call__(frame, event, arg)
+
+    @property
+    def lines_run(self) -> int:
+        """Those of its helpers too."""
+        return self._limit - self._left
 
     def stop_at_the_next_line(self) -> None:
         self._left = 0
@@ -101,14 +108,26 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
     depth, stack = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     time.sleep = lambda _seconds: None
     try:
+        deadline, room = time.monotonic() + _PATIENCE, _peak_memory() + _MEMORY
         threading.Thread(target=work, daemon=True).start()
-        if not over.wait(_PATIENCE):
-            watch.stop_at_the_next_line()
-            over.wait()
+        while not over.wait(0.02):
+            if time.monotonic() > deadline or _peak_memory() > room:
+                watch.stop_at_the_next_line()
     finally:
-        watch.stop_at_the_next_line()  # The student may have pressed Ctrl+C.
+        if not over.is_set():  # The student pressed Ctrl+C.
+            watch.stop_at_the_next_line()
         sys.stdin, sys.stdout, sys.stderr, time.sleep = saved
         sys.modules["__main__"] = main
         sys.setrecursionlimit(depth)
         threading.stack_size(stack)
     return whereabouts
+
+
+def _peak_memory() -> int:
+    """In bytes. Windows does not tell."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit

@@ -8,6 +8,8 @@ from grader.handout.home.faults import Fault
 from grader.handout.home.source import Source
 from grader.handout.home.words import _
 
+_PASSED = 3
+
 
 class Verdict(NamedTuple):
     fault: Fault | None = None
@@ -17,12 +19,16 @@ class Verdict(NamedTuple):
 
     @property
     def rank(self) -> int:
-        return 0 if self.fault else 1 + self.partly if self.waits_for else 3
+        """A wrong answer says more than a crash for want of set-up."""
+        if not self.fault:
+            return 1 + self.partly if self.waits_for else _PASSED
+        crash = self.fault.reply.crash if self.fault.reply else None
+        return -1 if crash and crash["kind"] in ("NameError", "AttributeError") else 0
 
 
 class Judge:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, other_readings: bool = True) -> None:
+        self.source, self._other_readings = source, other_readings
         self.endless: set[int] = set()
         self._untried = running.loaders(source.outline, self.endless)
         self.loaders = [next(self._untried)]
@@ -47,7 +53,7 @@ class Judge:
     def doubted(self, task: str) -> set[str]:
         """Of two tasks that call each other, neither can wait for the other."""
         called = (other for other in self._reaches(task) if task not in self._reaches(other))
-        return {other for other in called if self.verdict(other).rank < 3}
+        return {other for other in called if self.verdict(other).rank < _PASSED}
 
     def _reaches(self, task: str) -> list[str]:
         return list(self.source.outline.functions.get(task, {}).get("reaches", ()))
@@ -56,32 +62,36 @@ class Judge:
         if obstacle := self.obstacle(task):
             return Verdict(obstacle)
         best, first_fault = self._in_reading(task, 0)
-        if first_fault:
+        if first_fault and self._other_readings:
             self.loaders += self._untried
             for reading in range(1, len(self.loaders)):
-                if best.rank < 3 and self._may_differ(first_fault, self.asker(task, reading)):
+                if best.rank < _PASSED and self._may_differ(first_fault, self.asker(task, reading)):
                     best = max(best, self._in_reading(task, reading)[0], key=lambda v: v.rank)
         return best
 
     def _may_differ(self, fault: Fault, asker: Asker) -> bool:
         """One call is far cheaper than judging again."""
-        if not fault.reply or fault.earlier or "examples" in fault.reply.call:
+        old = fault.reply
+        if not old or fault.earlier or "examples" in old.call:
             return True
-        old, new = fault.reply, asker.alone(fault.reply.call)
-        same = (old.sent, old.changed, old.crash) == (new.sent, new.changed, new.crash)
-        return not (same or old.ran_away and new.ran_away)
+        if old.ran_away:  # To repeat it would be dear, so the smallest call stands for it.
+            small = asker.about["calls"][:1]
+            return old.call in small and not asker.alone(old.call).ran_away
+        new = asker.alone(old.call)
+        return (old.sent, old.changed, old.crash) != (new.sent, new.changed, new.crash)
 
     def _in_reading(self, task: str, reading: int) -> tuple[Verdict, Fault | None]:
         """With the first thing that went wrong, whoever's fault it was."""
-        doubted, waits_for, first = self.doubted(task), set[str](), None
-        partly = True
-        for fault in filter(None, judging.tried(self.asker(task, reading), self.source)):
+        asker, doubted = self.asker(task, reading), self.doubted(task)
+        waits_for: set[str] = set()
+        first = None
+        for fault in filter(None, judging.tried(asker, self.source)):
             first = first or fault
             if not (fault.reply and fault.reply.ran & doubted):
                 return Verdict(fault, reading=reading), first
             waits_for |= fault.reply.ran & doubted
-            # If even the smallest call needs the helper, the others will.
-            if fault.reply.ran_away or [fault.reply.call] == self.asker(task, 0).about["calls"][:1]:
-                partly = False
-                break
-        return Verdict(None, tuple(sorted(waits_for)), partly, reading), first
+            # If even the smallest call needs a failing task, nothing more can be told.
+            needs_it = all(asker.alone(c).ran & doubted for c in asker.about["calls"][:1])
+            if needs_it or fault.reply.ran_away:
+                return Verdict(None, tuple(sorted(waits_for)), False, reading), first
+        return Verdict(None, tuple(sorted(waits_for)), True, reading), first
