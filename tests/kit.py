@@ -56,7 +56,7 @@ def notebook(*sources):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
-def graded(*cells, language="en", text_cells=()):
+def graded(*cells, language="en", quick=False):
     """Grade a script or, given several cells, a notebook, in this process."""
     from grader.grading.submission import Grader
 
@@ -64,7 +64,7 @@ def graded(*cells, language="en", text_cells=()):
     submission = Submission(
         Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered), text_cells),)
     )
-    result = Grader(EXERCISE, POINTS, EXERCISE.translator(language))(submission)
+    result = Grader(EXERCISE, POINTS, EXERCISE.translator(language), quick)(submission)
     return read_course(None, EXERCISE.tasks).apply(result)
 
 

@@ -63,7 +63,7 @@ def _budget(call: Case, n: int) -> None:
         call.warm_up += (case(call.task, HALF_BOARD),)
     if n <= 10:  # A program may list a whole board's solutions, and then filter.
         call.budget_like = REFERENCE.case("resolver", [], *[n][: n < 7])
-    if is_stack and n <= 6:
+    if is_stack and 2 <= n <= 6:
         call.spied = "hayConflicto"
 
 

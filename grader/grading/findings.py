@@ -70,7 +70,9 @@ def lines_to_look_at(attempt: Attempt, places: list[Place]) -> tuple[int, ...]:
     lines = next(filter(None, (_trouble(f, attempt.trial)[0] for f in stopped)), ())
     known = range(1, len(attempt.trial.session.source.lines) + 1)
     return tuple(
-        line for line in (lines if len(lines) <= MAX_LINES else lines[:1]) if line in known
+        line
+        for line in (lines if len(lines) <= MAX_LINES else lines[:1] + lines[-2:])
+        if line in known
     )
 
 

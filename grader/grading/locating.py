@@ -57,7 +57,7 @@ class _Search:
             closing(Session(source, used.reading, used.substitutes))
         )
         failures = sorted(attempt.failures.values(), key=lambda failure: failure.size)
-        self._failing = [probe for failure in failures if (probe := self._probe(failure))][:4]
+        self._failing = [probe for failure in failures if (probe := self._probe(failure))][:3]
         exact = [reply.case for reply in self._trial.seen.values() if reply.exact]
         self._probes = self._failing + [
             self._probe_of(c) for c in exact[:: len(exact) // 6 + 1] if c.work < _DEAREST_PROBE / 10
@@ -80,6 +80,8 @@ class _Search:
                 self._plan()
                 continue
             number = max(tried.next, number + 1)
+            if any(place.rank + 1 < tried.rank for place in found.values()):
+                return  # What is left is far more intrusive than what was found.
             if tried.text is not None and tried.kind in TO_QUESTION and self._confirms(tried):
                 found[tried.line] = Place(tried.rank, tried.line, tried.kind)
 
@@ -98,7 +100,7 @@ class _Search:
             manner=trial.caller.manner._replace(wrapped=()),
             same_text=self._exercise.settings.same_text if trial.task.prints else None,
             editable=editable,
-            failing=self._failing,
+            failing=[p for p in self._failing if p["steps"] < 3 * self._failing[0]["steps"]],
         )
         count = parse(reply, int)
         return count if isinstance(count, int) and self._failing else 0
@@ -159,7 +161,7 @@ class _Search:
         spied = case.spied if self._trial.watched(self._trial.ask(case)).spied else None
         return {
             "calls": pack([copy.deepcopy((call.args, call.keywords)) for call in calls]),
-            "steps": 500 + sum(call.work for call in calls) // 150,
+            "steps": 2000 + sum(call.work for call in calls) // 150,
             "spied": spied,
             "right": [
                 answer,

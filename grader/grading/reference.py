@@ -75,7 +75,7 @@ class Reference:
     @cached_property
     def _caller(self) -> Caller:
         source = self.source([self.solution.source])
-        imported = next(reading for reading in source.outline.readings if reading.live)
+        imported = source.outline.as_imported
         return Caller(Session(source, imported), self.tasks, Manner(self.forgiving))
 
 

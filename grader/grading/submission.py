@@ -156,8 +156,7 @@ class Grader:
 
 def _has_other_work(outline: Outline) -> bool:
     """Code that is neither a task nor left over from the skeleton."""
-    imported = next(reading for reading in outline.readings if reading.live)
-    rest = [outline.steps[at] for at in imported.steps if not outline.steps[at].is_stub]
+    rest = [outline.steps[at] for at in outline.as_imported.steps if not outline.steps[at].is_stub]
     return len(rest) > 2 or any(step.defines for step in rest)
 
 

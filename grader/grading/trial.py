@@ -129,7 +129,7 @@ class Trial:
     def spoiled(self, cases: Cases) -> Iterator[tuple[Cases, Reply]]:
         """Replies that are otherwise in a shared module than alone, with the calls before them."""
         self.reference.answer(cases)
-        for batch in budget.batches(cases):
+        for batch in (batch for batch in budget.batches(cases) if batch[1:]):
             if isinstance(replies := self._in_one_request(batch), Trap):
                 return
             if self._shows_state(replies):

@@ -15,7 +15,7 @@ from grader.errors import GraderFault
 from grader.sandbox.engine import MEMORY_LIMIT, new_engine
 
 MAX_REPLY = 16_000_000
-_HOST_CALL_FUEL = 100_000
+HOST_CALL_FUEL = 100_000
 
 
 class Trap(Enum):
@@ -87,7 +87,7 @@ class Runtime:
     def _caller(self) -> "Instance":
         """A call of the host takes time, so it must take fuel too."""
         instance: Instance = self.running.instance
-        instance.store.set_fuel(max(instance.store.get_fuel() - _HOST_CALL_FUEL, 0))
+        instance.store.set_fuel(max(instance.store.get_fuel() - HOST_CALL_FUEL, 0))
         return instance
 
 

@@ -83,6 +83,10 @@ class Outline(Struct, frozen=True):
     unreadable: tuple[tuple[int, str], ...]
     stubs: tuple[tuple[int, int], ...]
 
+    @property
+    def as_imported(self) -> Reading:
+        return next((reading for reading in self.readings if reading.live), self.readings[0])
+
 
 class SetUp(Struct, frozen=True):
     failures: dict[int, Crash] = {}

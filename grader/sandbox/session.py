@@ -12,7 +12,7 @@ from grader.errors import GraderFault
 from grader.i18n import _
 from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.guest.calls import Manner
-from grader.sandbox.instance import Instance, Response, Trap
+from grader.sandbox.instance import HOST_CALL_FUEL, Instance, Response, Trap
 from grader.sandbox.replies import BatchReply, Outline, Reading, SetUp, parse
 
 OUTLINE_FUEL = 10_000_000_000
@@ -138,13 +138,13 @@ class Session:
             if set_up in self.source.endless or set_up not in self.reading.steps:  # It lied.
                 raise OverLimit(_("The code outside its functions makes Python itself stop."))
             self.source.endless.add(set_up)
-        if self._fuel_per_load > _DEAR_LOAD:
-            kept, fuel = self._request("keep", LOAD_FUEL)
-            self.source.allowance.reserve_for_set_up(fuel)
-            if kept == "true":
-                self._fuel_per_load = self._request("restore", LOAD_FUEL).fuel
-            if not self._instance.alive:
-                raise OverLimit(_("The code outside its functions builds too much data."))
+        is_cheap = self._fuel_per_load - HOST_CALL_FUEL * len(self.reading.steps) < _DEAR_LOAD
+        kept = Response("true", 0) if is_cheap else self._request("keep", LOAD_FUEL)
+        self.source.allowance.reserve_for_set_up(kept.fuel)
+        if kept.reply == "true":
+            self._fuel_per_load = self._request("restore", LOAD_FUEL).fuel
+        if not self._instance.alive:
+            raise OverLimit(_("The code outside its functions builds too much data."))
         return set_up
 
     def _try_to_load(self) -> SetUp | int:

@@ -23,8 +23,10 @@ def prints_solutions(student: Student) -> None:
     """Three right ones, which is more than a constant line or two."""
     found = set()
     for reply in chain(*map(student.replies, GROUPS)):
-        if len(reply.case.args[0]) <= 2:  # With more given, little is left to search.
-            found |= set(listed(reply).solutions) & set(right_solutions(reply))
+        printed = listed(reply).solutions
+        is_one_board = len(set(printed)) == 1 < len(printed)  # It may be right by chance.
+        if len(reply.case.args[0]) <= 2 and not is_one_board:
+            found |= set(printed) & set(right_solutions(reply))
         if len(found) >= 3:
             return
     raise blocked()

@@ -161,7 +161,7 @@ def append_returns_none(seen: Evidence) -> bool:
     return (
         bool(crashes)
         and all(crash.given_none for crash in crashes)
-        and seen.has_code(r"[(=,]\s*\w+\.append\(")
+        and seen.has_code(r"[(=,]\s*\S+\.append\(")
     )
 
 

@@ -139,7 +139,8 @@ class Guest:
                 rank, kind = repairs.edits[number][0][:2]
                 text = repairs.edited(number)
                 return {"next": number + 1, "text": text, "line": line, "rank": rank, "kind": kind}
-        return {"next": first + count}
+        last = min(first + count, len(repairs.edits)) - 1
+        return {"next": first + count, "rank": repairs.edits[last][0].rank}
 
 
 def _unpacked(probes: list[Probe]) -> list[Probe]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _ALIKE = [
     ["<", "<=", ">", ">=", "==", "!="], ["in", "not in"], ["is", "is not", "==", "!="],
-    ["and", "or"], ["+", "-", "*"], ["//", "/", "%"], ["+=", "-=", "="], ["&", "|"],
+    ["and", "or"], ["+", "-", "*"], ["//", "/", "%"], ["+=", "-=", "="], ["==", "="], ["&", "|"],
     ["True", "False", "None"], ["any", "all"], ["min", "max"], ["append", "extend"],
     ["remove", "pop", "discard"], ["if", "elif", "while"], ["break", "continue"],
 ]  # fmt: skip
@@ -115,6 +115,12 @@ def _of_a_value(
         yield 1, "comparison", f"(not {text})"
     if node is getattr(parent, "test", None):
         yield from ((2, "comparison", f"{name} and {text}") for name in names)
+    if isinstance(node, ast.Name):  # A position taken for the item, or a function never called.
+        yield from ((2, "variable", f"{name}[{text}]") for name in names if name != text)
+        yield from ((2, "call", f"{text}({name})") for name in names if text not in names)
+    if isinstance(node, ast.BinOp) and isinstance(node.left, ast.List) and node.left.elts:
+        item = text_of(node.left.elts[0])
+        yield 1, "copy", f"[list({item}) for _ in range({text_of(node.right)})]"
     if isinstance(node, ast.Attribute):
         yield 0, "call", text + "()"
     parts = [text_of(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
@@ -131,6 +137,7 @@ def _of_a_value(
         yield from _of_a_call(parts[0], parts[1:], [text_of(word) for word in node.keywords], names)
         if isinstance(node.func, ast.Attribute):  # Such as `x.sort()`, which gives None.
             yield 1, "value", text_of(node.func.value)
+            yield 1, "value", f"{text_of(node.func.value)} + [{', '.join(parts[1:])}]"
 
 
 def _of_a_call(

@@ -15,6 +15,7 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from operator import length_hint
 from types import FrameType
 from typing import Any
 
@@ -46,6 +47,8 @@ class Repairs:
         self._lines, self._steps, self._loader_of = lines, steps, loader_of
         self._task, self._manner, self._same_text = task, manner, same_text
         self._ran: set[int] = set()
+        self._limits: dict[bytes, int] = {}
+        self._left = iter(range(0))
         self._texts: dict[int, list[str]] = {}
         self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
 
@@ -53,6 +56,11 @@ class Repairs:
         """Edit only the steps given, and in a function only where a failing call ran."""
         for probe in failing:
             self._passes(self._loader_of(self._steps), probe)
+            # Many edits never end, so they get little more than the student's own code needed.
+            used = probe["steps"] - length_hint(self._left)
+            self._limits[probe["calls"]] = max(
+                probe["steps"] // 5, 3 * used * (used < probe["steps"])
+            )
         for index in editable:
             step = self._steps[index]
             span = range(step.line, step.last + 1)
@@ -93,7 +101,8 @@ class Repairs:
         return all(self._passes(loader, probe) for probe in probes)
 
     def _passes(self, loader: Loader, probe: Probe) -> bool:
-        left, note = iter(range(probe["steps"])), None if self._texts else self._ran.add
+        self._left = left = iter(range(self._limits.get(probe["calls"]) or probe["steps"]))
+        note = None if self._texts else self._ran.add
 
         def follow(frame: FrameType, _event: str, _arg: object) -> Any:
             if next(left, None) is None:
@@ -140,10 +149,10 @@ def _bare(lines: list[str]) -> list[str]:
     body = getattr(ast.parse("\n".join(lines)).body[0], "body", [])
     if (
         body[1:]
-        and isinstance(getattr(body[0], "value", None), ast.Constant)
+        and isinstance(body[0], ast.Expr)
+        and isinstance(body[0].value, ast.Constant)
         and body[0].lineno > 1
     ):
-        lines[body[0].lineno - 1 : body[0].end_lineno] = [""] * (
-            body[0].end_lineno - body[0].lineno + 1
-        )
+        span = range(body[0].lineno - 1, body[0].end_lineno or 0)
+        return ["" if at in span else line for at, line in enumerate(lines)]
     return lines

@@ -1,0 +1,109 @@
+"""The line to look at, and feedback that says only what was seen."""
+
+import pytest
+
+import grader
+from grader.i18n import ENGLISH
+from grader.reports import story
+from grader.reports.plain_text import feedback_text
+from grader.sandbox.guest.advice import about_syntax
+from tests.kit import EXERCISE, ONLY_DRAWING, changed, graded, losses, program, write
+
+
+def lines_of(result, text):
+    (task,) = losses(result)
+    return [text.split("\n")[line - 1].strip() for line in result.report.tasks[task].lines]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    return libres", "    return libres.sort()"),
+        ('fila[c] = "*"', 'fila[c] == "*"'),
+        ("if solucion is not None:", "if solucion is None:"),
+        ("if not hayConflicto(pila):", "if not hayConflicto(pila[-1]):"),
+        ("pila.pop()", "pila.pop"),
+        ("pila.append((filled + 1, 1))", "pila.append(filled + 1, 1)"),
+        ("f, c = pila[i]", "c, f = pila[i]"),
+    ],
+)
+def test_one_small_edit_points_at_its_line_and_is_not_given_away(old, new):
+    result = graded(text := changed(old, new))
+    assert new.strip() in lines_of(result, text)
+    (cause,) = story.causes(result)
+    assert len(cause.tasks) == 1 and "small change" in ENGLISH(cause.finding.hint)
+    assert old.strip() + "\n" not in feedback_text(result, ENGLISH)
+
+
+def test_a_line_in_the_wrong_block_is_found_in_a_later_cell():
+    cell = "def pintaTablero(reinas):\n    j = 0\n    for c in reinas:\n        while j < len(reinas):\n            print('.*'[j == c], end='')\n            j += 1\n        print()"
+    result = graded(program("", ["pintaTablero"]), cell)
+    shown = result.feedback.findings["pintaTablero"][0].lines
+    assert (2, 2, "    j = 0") in [(line.cell, line.number, line.text) for line in shown]
+
+
+def test_quick_gives_the_same_grade_and_no_search(tmp_path):
+    write(tmp_path, {"ana.py": changed("    return libres", "    return libres.sort()")})
+    full, quick = (grader.grade(tmp_path, quick=flag).students[0] for flag in (False, True))
+    assert (full.score, full.checks) == (quick.score, quick.checks)
+    assert [len(report.tasks["disponibles"].lines) for report in (full, quick)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (program("def pintaTablero(reinas):\n    otra = reinas + [0]\n    pintaTablero(otra)\n"), "pintaTablero(otra)"),
+        (program("def resolverPila(n):\n    hayConflicto(n)\n"), "hayConflicto(n)"),
+        (program("def pintaTablero(reinas):\n    while True:\n        print('.' * 999)\n"), "while True:"),
+        (changed("cont = 0", "int cont = 0"), "int cont = 0"),
+        ("import numpy\n" + program(ONLY_DRAWING.replace("in reinas", "in numpy.array(reinas)")), "import numpy"),
+    ],
+    ids=["the recursive call", "the caller of a right helper", "a loop that prints", "a counter as in Java", "an import"],
+)  # fmt: skip
+def test_with_no_edit_the_line_is_where_the_trouble_comes_from(text, line):
+    assert lines_of(graded(text), text)[0] == line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "untrue"),
+    [
+        ("pila.pop()", "pila.pop", "no-shift-after-pop"),
+        ("pila[-1] = (fila, columna + 1)", "columna += 1", "no-shift-after-pop"),
+        ("pila[-1]\n    for i in range(len(pila) - 1):\n        f, c = pila[i]\n        if f == fila or c == columna or abs(columna - c) == fila - f:", "pila[0]\n    for f, c in pila[1:]:\n        if abs(columna - c) in (0, f - fila):", "only-first-queen"),
+        ("    return libres", "    return libres.sort()", "not-returned"),
+        ('fila[c] = "*"', 'fila = ["*" if j in reinas else "." for j in range(len(reinas))]', "rows-aliased"),
+    ],
+)  # fmt: skip
+def test_a_name_that_fits_the_answers_but_not_the_code_is_not_given(old, new, untrue):
+    result = graded(changed(old, new))
+    (task,) = losses(result)
+    assert result.report.tasks[task].mistake != untrue
+
+
+def test_a_missing_parameter_is_named():
+    text = program(ONLY_DRAWING + "def resolver(ocup):\n    print(ocup)\n")
+    assert "has no parameter n" in feedback_text(graded(text), ENGLISH)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("k--", "`+=` and `-=`"),
+        ("if a || b: pass", "`or` and `and`"),
+        ("else if a: pass", "`elif`"),
+        ("int x = 0", "no type"),
+        ("print(“*”)", "curly"),
+        ("for c in ocup", "end with `:`"),
+        ("if a = 1: pass", "`==`"),
+        ("print('a || b' 1 2)", "cannot read this line"),
+    ],
+)
+def test_the_syntax_errors_that_beginners_make_are_explained(line, said):
+    with pytest.raises(SyntaxError) as error:
+        compile(line + "\n", "", "exec")
+    assert said in about_syntax(line, error.value.msg)
+
+
+def test_the_explanation_reaches_the_student_in_their_language():
+    told = feedback_text(graded(changed("k -= 1", "k--")), EXERCISE.translator("es"))
+    assert "Python no tiene ++" in told
