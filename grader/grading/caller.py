@@ -4,18 +4,21 @@ import pickle
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.grading.cases import Case, Cases, Reply
 from grader.grading.tasks import Task
 from grader.sandbox.guest.calls import Manner
 from grader.sandbox.guest.values import rebuilt
 from grader.sandbox.instance import Trap
-from grader.sandbox.replies import BatchReply, Crash, Measures
+from grader.sandbox.replies import BatchReply, Crash, Measures, Question
 from grader.sandbox.session import Session, pack
 
 _TRAP_MEANS = {Trap.STACK: Crash("RecursionError"), Trap.EXIT: Crash("SystemExit")}
 _UNLIMITED_STEPS = 10**9
 _WATCHED_STEPS = 2000
 _WATCHED_FUEL = 200_000_000
+_RECORDING_FUEL = 400_000_000
 
 
 class Caller:
@@ -53,6 +56,13 @@ class Caller:
         """Repeat the start of a call that trapped, to learn what it was doing."""
         batch, _used = self._send((case,), _WATCHED_FUEL, 1, _WATCHED_STEPS)
         return None if isinstance(batch, Trap) else self._replies((case,), batch)[0]
+
+    def questions(self, reply: Reply, fuel: int) -> list[Question]:
+        """Repeat a call, or the start of one that trapped, to see what it asks its spied helper."""
+        detailed = Caller(self.session, self._tasks, self._manner._replace(detailed=True))
+        fuel, steps = (_WATCHED_FUEL, _WATCHED_STEPS) if reply.trap else (fuel, 0)
+        batch, _used = detailed._send((reply.case,), fuel + _RECORDING_FUEL, 1, steps)
+        return [] if isinstance(batch, Trap) else [_fit_to_show(q, reply) for q in batch.questions]
 
     def trapped(self, case: Case, trap: Trap) -> Reply:
         return Reply(case, own_words=self._own_words, crash=_TRAP_MEANS.get(trap), trap=trap)
@@ -101,6 +111,22 @@ class Caller:
             replies.append(reply)
         replies[-1].is_argument = batch.is_argument
         return replies
+
+
+def _fit_to_show(question: Question, reply: Reply) -> Question:
+    """With a correct helper in the guest, names and long numbers could spell out its code."""
+
+    def is_safe(value: str) -> bool:
+        return reply.own_words is None or not value.lstrip("-")[2:].isdigit()
+
+    variables = {
+        name: value
+        for name, value in question.variables.items()
+        if name.isidentifier() and reply.quote(name) == name and is_safe(value)
+    }
+    answer = question.answer if is_safe(question.answer) else "..."
+    times = question.times if reply.own_words is None else min(question.times, 99)
+    return replace(question, variables=variables, answer=answer, times=times)
 
 
 class _Defaults(tuple[Any, ...]):

@@ -13,7 +13,7 @@ from grader.grading.tasks import Task
 from grader.i18n import _
 from grader.results import Verdict
 from grader.sandbox.instance import Trap
-from grader.sandbox.replies import Function, Measures
+from grader.sandbox.replies import Function, Measures, Question
 
 _MEASURING_COSTS = 4  # Following a call line by line makes it this many times dearer.
 
@@ -164,6 +164,10 @@ class Trial:
         if reply.case not in self._watched:
             self._watched[reply.case] = self.caller.watch(reply.case) or reply
         return self._watched[reply.case]
+
+    def questions(self, reply: Reply) -> list[Question]:
+        """What that call asked its spied helper, in detail. It costs another run."""
+        return self.caller.questions(reply, self._fuel((reply.case,)))
 
     def _fuel(self, cases: Cases) -> int:
         self.reference.answer(cases)

@@ -5,10 +5,13 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from grader.sandbox.guest.calls import MAX_NAME, MAX_SPIED, MAX_VARIABLES
 from grader.sandbox.instance import Trap
 
 _Short = Annotated[str, Meta(max_length=2000)]
 _Count = Annotated[int, Meta(ge=0, le=10**12)]
+_Name = Annotated[str, Meta(max_length=MAX_NAME)]
+_Simple = Annotated[str, Meta(pattern=r"\A(True|False|None|-?[0-9]{1,6}|\.\.\.|)\Z")]
 T = TypeVar("T")
 
 
@@ -31,6 +34,15 @@ class Measures(Struct, frozen=True, array_like=True):
     longest_recursion: _Count
 
 
+class Question(Struct, frozen=True):
+    """A call of the spied helper. Values are text, and `...` is neither a flag nor a number."""
+
+    argument: Any
+    variables: Annotated[dict[_Name, _Simple], Meta(max_length=MAX_VARIABLES)]  # Its caller's.
+    answer: _Simple = ""  # Empty if it gave none.
+    times: _Count = 1  # In a row, with this argument. The rest is about the first time.
+
+
 class BatchReply(Struct, frozen=True):
     values: list[Any]
     outputs: dict[int, str] = {}
@@ -39,6 +51,7 @@ class BatchReply(Struct, frozen=True):
     is_argument: int | None = None  # Which of its arguments the last call returned.
     crashes: dict[int, Crash] = {}
     spied: dict[int, list[Any]] = {}
+    questions: Annotated[list[Question], Meta(max_length=MAX_SPIED)] = []
     overflowed: bool = False
     measures: Measures | None = None
 
