@@ -190,14 +190,12 @@ def trace(
     if submission:
         with api.trials(exercise, submission) as trials:
             traced.follow(cast_for(trials[traced.task])[0])
-    ending = say(traced.ending) if traced.ending else ""
     if out:
-        page = pages.picture_page(traced.picture(), ending, exercise, say)
+        page = pages.picture_page(traced.picture(), exercise, say)
         folder.write_whole(out, page.encode(), mark=b'<body class="projected">')
         echo(f"Open {out}.")
     else:
         traced.play(say)
-        echo(ending.replace("`", ""))
     return 0
 
 

@@ -1,16 +1,27 @@
 """The notebook's figures, and the student's search beside the slides'."""
 
+import json
+from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
+
+from msgspec.structs import asdict
 
 from grader.checking import Failure, Picture, Reply, Student, _
 
 from . import board
+from .answers import stacks_a_solution
 from .calls import EXAMPLE_BOARD, size_of
-from .handout.watch_search import EVENTS, Frame, frames, picture
-from .reference import hayConflicto, slides_tries
+from .handout.watch_search import SCRIPT, Search, drawn, for_script, observed, returned
+from .reference import Stack, hayConflicto, slides_tries
 from .stack_search import follows_the_slides, traced, tries
 
-_AFTER_PARTING = 60  # Frames kept of a search that goes on and on.
+_EVENTS = {
+    "push": _("Push a queen on the next row."),
+    "accept": _("No conflict: this row is settled."),
+    "shift": _("Move the top queen to the right."),
+    "pop": _("No room to the right: pop."),
+}
 
 # The notebook's picture above each of these tasks.
 FIGURES = {
@@ -20,37 +31,89 @@ FIGURES = {
 }
 
 
-def slides_frames(n: int) -> list[Frame]:
-    tried = slides_tries(n)
-    return list(frames(tried, "none" if hayConflicto(tried[-1]) else "found", n))
+def slides_frames(n: int) -> Iterator[tuple[str, Stack, int]]:
+    """(event, stack, Filled) for each change. Only the slides' moves are known, not a student's."""
+    last: Stack = []
+    for stack in slides_tries(n):
+        yield from (("pop", last[:h], h - 1) for h in range(len(last) - 1, len(stack) - 1, -1))
+        yield "push" if len(stack) > len(last) else "shift", stack, len(stack) - 1
+        if not hayConflicto(last := stack):
+            yield "accept", stack, len(stack)
+    if hayConflicto(last):
+        yield from (("pop", last[:h], h - 1) for h in reversed(range(len(last))))
 
 
-def student_frames(student: Student, reply: Reply) -> list[Frame]:
-    result = "unfinished" if not reply.finished else "found" if reply.value else "none"
-    return list(frames(tries(student, reply), result, size_of(reply.case)))
+def slides_search(n: int, narrated: bool) -> Search:
+    """Every move or, to stand beside a student's search, only the tries."""
+    steps = []
+    for event, stack, filled in slides_frames(n):
+        is_try = event in ("push", "shift")
+        conflict = is_try and hayConflicto(stack)
+        notes = [_EVENTS[event]] * narrated + [_("There is a conflict.")] * conflict
+        answer = "True" if conflict else "False" if event == "accept" or not narrated else ""
+        step = {"stack": stack, "answer": answer, "variables": [f"Filled = {filled}"]}
+        if narrated or is_try:
+            steps.append({**step, "notes": notes or [_("There is no conflict.")]})
+    ending = _("Solution found: `{stack}`.", stack=slides_tries(n)[-1])
+    if hayConflicto(slides_tries(n)[-1]):
+        ending = _("The stack runs empty: there is no solution for n = {n}.", n=n)
+    search = {"title": _("The slides' search"), "origin": (1, 1), "ending": [ending]}
+    return _with_attacks({**search, "steps": steps})
 
 
-def player(n: int, mine: list[Frame] | None = None) -> Picture:
+def student_search(student: Student, reply: Reply) -> Search:
+    n, ending = size_of(reply.case), returned(str(reply.case), reply.show(reply.sent), _)
+    try:
+        student.must((reply.case,), stacks_a_solution)
+    except Failure as failure:
+        ending = failure.what
+    asked = list(map(asdict, student.questions(reply)))
+    search = observed(n, asked, ending, reply.trap is not None, _)
+    for step in search["steps"] if "hayConflicto" in student.session.substitutes else ():
+        step["notes"].append(_("The answer comes from a correct `hayConflicto`, not from yours."))
+    return _with_attacks(search)
+
+
+def _with_attacks(search: Search) -> Search:
+    """A line is drawn only where a queen really attacks, whatever hayConflicto answered."""
+    for step in search["steps"]:
+        stack = step["stack"]
+        if stack and (source := board.attacker(stack[-1], stack[:-1])):
+            step["attacker"] = source
+            step["notes"].append(board.attack(source, stack[-1]))
+    return search
+
+
+def player(n: int, mine: Search | None = None) -> Picture:
     """It opens where the two searches part. Without a student's search, it plays the slides'."""
-    slides = slides_frames(n)
-    pairs = enumerate(zip_longest(slides if mine is None else mine, slides))
-    parting = next((index for index, (a, b) in pairs if a != b), None)
-    shown = {"slides": slides}
-    caption, text = _("The search for n = {n}, step by step.", n=n), ""
-    if mine is not None:
-        shown = {"mine": mine[: max(len(slides), (parting or 0) + _AFTER_PARTING)], **shown}
-    if mine and parting is not None:
-        caption = _(
-            "For n = {n}, your search (first) and the slides' (second) part at step {step}.",
-            n=n,
-            step=parting + 1,
-        )
-        left, right = (
-            picture(s[parting], n) if parting < len(s) else ["-"] for s in (mine, slides)
-        )
-        rows = zip_longest(left, right, fillvalue="")
-        text = "\n".join(f"{a:{2 * n + 14}}{b}".rstrip() for a, b in rows)
-    data = {"n": n, "searches": shown, "start": parting or 0, "events": EVENTS}
+    searches = [*([mine] if mine else []), slides_search(n, narrated=not mine)]
+    caption, start = _("The search for n = {n}, step by step.", n=n), 0
+    still = min(len(search["steps"]) for search in searches) - 1  # Shown where no script runs.
+    if mine:
+        down, right = (1 - first for first in mine["origin"])
+        stacks = [[(r + down, c + right) for r, c in step["stack"]] for step in mine["steps"]]
+        pairs = enumerate(zip(stacks, slides_tries(n), strict=False))
+        if (parting := next((at for at, (a, b) in pairs if a != b), None)) is not None:
+            caption = _(
+                "For n = {n}, your search (first) and the slides' (second) part at step {step}.",
+                n=n,
+                step=(still := parting) + 1,
+            )
+        else:
+            caption = _("For n = {n}, your search (first) beside the slides' (second).", n=n)
+        start = 0 if stacks == slides_tries(n) else still
+    blocks = [drawn(n, search, still) for search in searches]
+    width = max(map(len, blocks[0])) + 3
+    rows = zip_longest(*blocks, fillvalue="")
+    text = "\n".join("".join(part.ljust(width) for part in row).rstrip() for row in rows)
+    notes = [
+        s["steps"][still]["notes"] + s["ending"] * (still + 1 == len(s["steps"])) for s in searches
+    ]
+    data = {
+        "as_json": partial(json.dumps, for_script(n, searches, start, _), separators=(",", ":")),
+        "without_script": list(zip([s["title"] for s in searches], blocks, notes, strict=True)),
+        "script": SCRIPT.read_text("utf-8"),
+    }
     return Picture(text, caption, "player.html", data)
 
 
@@ -59,5 +122,6 @@ def illustrate(student: Student, failure: Failure) -> Picture | None:
         return None
     for reply in [*([failure.reply] if failure.reply.case.spied else []), *traced(student)]:
         if tries(student, reply) and not follows_the_slides(student, reply):
-            return player(size_of(reply.case), student_frames(student, reply))
+            mine = student_search(student, reply)
+            return player(size_of(reply.case), mine) if mine["steps"] else None
     return None

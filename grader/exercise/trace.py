@@ -1,10 +1,9 @@
 """`queens trace`: play the slides' search, or a student's, as text or as a page's picture."""
 
-from grader.checking import ENGLISH, Failure, InputError, Message, Picture, Student, Translator
+from grader.checking import ENGLISH, InputError, Picture, Student, Translator
 
-from .answers import stacks_a_solution
-from .handout.watch_search import MAX_SIZE, Frame, play
-from .pictures import player, slides_frames, student_frames
+from .handout.watch_search import MAX_SIZE, Search, play
+from .pictures import player, slides_search, student_search
 from .stack_search import spied_on
 
 
@@ -15,24 +14,18 @@ class Trace:
         if not 1 <= n <= MAX_SIZE:
             raise InputError(f"N must be from 1 to {MAX_SIZE}")
         self.n = n
-        self.mine: list[Frame] | None = None
-        self.ending: Message | None = None  # What is wrong with the end of the student's search.
+        self.mine: Search | None = None
 
     def follow(self, student: Student) -> None:
         if obstacle := student.obstacle():
             raise InputError(ENGLISH(obstacle.what).replace("`", ""))
-        reply = student.ask(spied_on(self.n))
-        self.mine = student_frames(student, reply)
-        try:
-            student.must((reply.case,), stacks_a_solution)
-        except Failure as failure:
-            self.ending = failure.what
-        if not self.mine:
-            why = ENGLISH(self.ending) if self.ending else f"{self.task} never asks hayConflicto."
-            raise InputError(f"there is no search to show. {why}")
+        self.mine = student_search(student, student.ask(spied_on(self.n)))
+        if not self.mine["steps"]:
+            ending = ENGLISH(self.mine["ending"][-1]).replace("`", "")
+            raise InputError(f"the search does not begin by giving hayConflicto a stack. {ending}")
 
     def play(self, say: Translator) -> None:
-        play(self.mine or slides_frames(self.n), self.n, say)
+        play(self.n, self.mine or slides_search(self.n, narrated=True), say)
 
     def picture(self) -> Picture:
         return player(self.n, self.mine)

@@ -49,8 +49,8 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
     )
 
 
-def picture_page(picture: Picture, note: str, exercise: Exercise, say: Translator) -> str:
-    return render("projected.html", exercise, say, picture=picture, note=note)
+def picture_page(picture: Picture, exercise: Exercise, say: Translator) -> str:
+    return render("projected.html", exercise, say, picture=picture)
 
 
 def render(name: str, exercise: Exercise, say: Translator, /, **context: Any) -> str:

@@ -55,7 +55,7 @@ def test_the_stack_goes_through_the_slides_states(n):
         json.loads((GOLDEN / f"stack_{x}.json").read_bytes()) for x in ("tried", "frames")
     )
     assert as_json(reference.slides_tries(n)) == tried[str(n)]
-    assert as_json(slides_frames(n)) == frames[str(n)]
+    assert as_json(list(slides_frames(n))) == frames[str(n)]
 
 
 def test_the_docstrings_examples_are_true():

@@ -1,47 +1,105 @@
 import json
 import re
 
-from grader.exercise.handout.watch_search import frames
-from tests.kit import REFERENCE, ROOT, SKELETON, changed, queens, write
+import pytest
 
-FRAMES = json.loads((ROOT / "tests" / "golden" / "stack_frames.json").read_bytes())["4"]
+from grader import commands
+from grader.sandbox.instance import Trap
+from grader.sandbox.replies import Question, parse
+from tests.kit import EXERCISE, ROOT, SKELETON, changed, queens, write
+
+FRAMES, TRIED = (
+    json.loads((ROOT / "tests" / "golden" / f"stack_{name}.json").read_bytes())["4"]
+    for name in ("frames", "tried")
+)
+WRONG_HELPER = (" or abs(columna - c) == fila - f", "")
 
 
-def states(text):
-    """[stack, Filled] for each frame of the text viewer."""
-    return [
-        [[[int(r), int(c)] for r, c in re.findall(r"\((\d+), (\d+)\)", frame)], int(filled)]
-        for frame, filled in re.findall(r"(?s)(.*?)Filled = (-?\d+)", text)
+def steps(text):
+    return re.findall(r"(?ms)^\d+/\d+.*?\n\n", text)
+
+
+def stacks(text):
+    """The stack at each step of the text viewer."""
+    records = (re.findall(r"\((\d+), (\d+)\)", step) for step in steps(text))
+    return [[[int(row), int(column)] for row, column in stack] for stack in records]
+
+
+@pytest.fixture
+def traced(tmp_path, capsys):
+    def said(text):
+        commands.trace(EXERCISE, 4, write(tmp_path, {"a.py": text}) / "a.py", None, None)
+        return capsys.readouterr().out
+
+    return said
+
+
+def test_it_plays_the_slides_states_and_says_what_was_found():
+    said = queens("trace", 4).stdout
+    filled = map(int, re.findall(r"Filled = (\d+)", said))
+    assert [list(state) for state in zip(stacks(said), filled, strict=True)] == [
+        frame[1:] for frame in FRAMES
     ]
+    assert "   1 2 3 4\n 1 * . . .   (1, 1)\n 2 | . * .   (2, 3)\n 3 x . . .   (3, 1)\n" in said
+    assert said.endswith("Solution found: [(1, 2), (2, 4), (3, 1), (4, 3)].\n")
 
 
-def test_it_plays_the_slides_states():
-    done = queens("trace", 4)
-    assert states(done.stdout) == [frame[1:] for frame in FRAMES]
-    assert done.stdout.startswith("1/38  Push a queen on the next row\n* . . .   (1, 1)\n")
+def test_a_students_variables_are_their_own_even_when_wrong(traced):
+    text = changed("                filled -= 1\n", "").replace("filled", "hechas")
+    said = traced(text)
+    after_the_pop = steps(said)[8]
+    assert stacks(after_the_pop) == [[[1, 1], [2, 4]]] and "hechas = 2" in after_the_pop
+    assert "hayConflicto answers False" in after_the_pop and "Filled" not in said
 
 
-def test_it_plays_a_students_own_search_and_says_that_it_never_ends(tmp_path):
-    write(tmp_path, {"a.py": changed("(fila, columna + 1)", "(fila, min(columna + 1, 3))")})
-    done = queens("trace", 4, tmp_path / "a.py", "--lang", "es")
-    assert states(done.stdout) == [frame[1:] for frame in FRAMES[:9]]
-    assert "resolverPila(4)" in done.stdout.splitlines()[-1]
+def test_a_search_that_never_pops_is_not_shown_popping(traced):
+    said = traced(changed("(fila, columna + 1)", "(fila, min(columna + 1, 3))"))
+    assert stacks(said) == TRIED[:7] and "pop" not in said
+    assert "times in a row" in steps(said)[-1]
+    assert said.endswith("resolverPila(4) used up its budget of work, and was stopped.\n")
 
 
-def test_a_search_that_gives_up_with_room_left_is_not_shown_popping():
-    assert [frame[0] for frame in frames([[(1, 1)], [(1, 1), (2, 1)]], "none", 4)] == [
-        "push",
-        "accept",
-        "push",
-    ]
+def test_a_search_that_counts_from_0_is_shown_in_its_own_numbers(traced):
+    text = changed("pila = [(1, 1)]", "pila = [(0, 0)]").replace("(filled + 1, 1)", "(filled, 0)")
+    said = traced(text.replace("[1] == n:", "[1] == n - 1:"))
+    assert "   0 1 2 3\n 0 * . . .   (0, 0)\n" in said and "off the board" not in said
 
 
-def test_a_search_that_ends_on_a_wrong_answer_says_so():
-    assert "outside the board" in queens("trace", 4, ROOT / "examples" / "davi-exemplo.py").stdout
+def test_a_correct_helper_is_named_and_only_the_students_words_are_shown(traced):
+    forged = "    global hechas\n    hechas = 123456\n    filled = 0\n"
+    text = changed(*WRONG_HELPER).replace("    filled = 0\n", forged)
+    text += (
+        "\ncode = resolverPila.__code__\n"
+        "names = tuple(name.replace('filled', 'sec' + 'ret') for name in code.co_varnames)\n"
+        "resolverPila.__code__ = code.replace(co_varnames=names)\n"
+    )
+    said = traced(text)
+    assert stacks(said) == TRIED and "a correct hayConflicto, not from yours" in said
+    assert "n = 4" in said and "secret" not in said and "123456" not in said
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        {"answer": "def f"},
+        {"variables": {"a": "1\n"}},
+        {"variables": {"a" * 99: "1"}},
+        {"times": -1},
+    ],
+)
+def test_a_forged_question_is_refused(forged):
+    honest = {"argument": [], "variables": {"a": "-1"}, "answer": "True"}
+    assert isinstance(parse(json.dumps(honest), Question), Question)
+    assert parse(json.dumps(honest | forged), Question) is Trap.OTHER
+
+
+def test_a_queen_off_the_board_is_drawn_and_the_wrong_answer_is_told():
+    said = queens("trace", 4, ROOT / "examples" / "davi-exemplo.py").stdout
+    assert " 2 . . . .   *   (2, 6)" in said and "outside the board" in said
 
 
 def test_nothing_to_play_is_one_clear_line(tmp_path):
-    write(tmp_path, {"empty.py": SKELETON, "right.py": REFERENCE})
+    write(tmp_path, {"empty.py": SKELETON})
     for arguments, said in [((4, tmp_path / "empty.py"), "not written"), ((9,), "from 1 to 8")]:
         done = queens("trace", *arguments)
         assert done.returncode == 2 and said in done.stderr and done.stderr.count("\n") == 1
