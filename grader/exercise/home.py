@@ -8,7 +8,7 @@ from grader.checking import Case, Picture
 from grader.handout.methods import Act, Method
 
 from . import board
-from .calls import Available, Conflict, Draw, First, Solve, Stack, case, is_edge, size_of
+from .calls import PUBLIC, Available, Conflict, Draw, First, Solve, Stack, case, is_edge, size_of
 
 _MOST = 100
 
@@ -34,6 +34,23 @@ METHODS = (
 )
 
 
+def _is_telling(call: Case) -> bool:
+    """Whether programs with one and the same mistake answer it alike, and at little cost."""
+    given, n = call.args[0], size_of(call)
+    if call.task in ("disponibles", "hayConflicto"):
+        return not is_edge(call) and len(given) > (call.task == "hayConflicto")
+    if call.task in ("resolver", "primeraSolucion"):
+        return not (is_edge(call) or call.args[2:]) and n > 3 and (n < 7 or len(given) > 1)
+    return call in Stack.TRACED or (call.task == "pintaTablero" and n > 1)
+
+
+# A mistake is named by its answers to these. The last tells the top queen from the bottom one.
+TELLING = (
+    *filter(_is_telling, (*PUBLIC, *Stack.TRACED, *MORE, *First.SIZES[:1])),
+    case("hayConflicto", [(1, 1), (2, 2), (3, 8)]),
+)
+
+
 def pictures(call: Case) -> dict[int | None, Picture | None]:
     """By the column that is wrongly offered or left out. Under None, for any wrong answer."""
     given, n = call.args[0], size_of(call)
@@ -45,16 +62,6 @@ def pictures(call: Case) -> dict[int | None, Picture | None]:
     queens, row = list(enumerate(given)), len(given)
     explained = (c for c in range(n) if bool(board.attacker((row, c), queens)) != (c in call.value))
     return {column: board.picture(n, queens, (row, column), 0) for column in explained}
-
-
-def is_telling(call: Case) -> bool:
-    """Whether programs with one and the same mistake answer it alike, and at little cost."""
-    given, n = call.args[0], size_of(call)
-    if call.task in ("disponibles", "hayConflicto"):
-        return not is_edge(call) and len(given) > (call.task == "hayConflicto")
-    if call.task in ("resolver", "primeraSolucion"):
-        return not (is_edge(call) or call.args[2:]) and n > 3 and (n < 7 or len(given) > 1)
-    return call in Stack.TRACED or (call.task == "pintaTablero" and n > 1)
 
 
 def act(version: Callable[..., Any], call: Case) -> Act:

@@ -39,8 +39,7 @@ class _Task:
         more = [*exercise.part("home", "MORE", ()), *(c for m in self._methods for c in m.calls)]
         self._shown = tuple(sorted(shown, key=lambda case: case.size))
         self._more = tuple(case for case in self._own(more) if case not in shown)
-        is_telling = exercise.part("home", "is_telling", lambda _case: False)
-        self._telling = tuple(filter(is_telling, self._shown + self._more))
+        self._telling = self._own(exercise.part("home", "TELLING", ()))
 
     def _own(self, cases: Any) -> Cases:
         own = tuple(dict.fromkeys(case for case in cases if case.task == self._task.name))
@@ -63,6 +62,7 @@ class _Task:
             "doctests": None if all(self._plain) else self._doctests(),
             "more": list(map(self._call, self._more)),
             "pairs": pairs,
+            "telling": list(map(self._call, self._telling)),
             "methods": list(self._met_by_the_reference()),
             "mistakes": [
                 {"title": self._say(m.title), "hint": self._say(m.hint), "code": m.code}
@@ -108,7 +108,6 @@ class _Task:
             "changed": case.right.changed,
             "raises": case.right.crash and case.right.crash.base,
             "spied": case.spied,
-            "telling": case in self._telling,
         }
         return {
             "arguments": _arguments(case),

@@ -1,42 +1,34 @@
-import ast
-import json
-import shutil
-import sys
+"""What is in the handout, and what is not."""
 
-import nbclient
+import ast
+import base64
+import io
+import json
+import re
+import zipfile
+
 import nbformat
 import pytest
 
 import grader
+from grader import api
+from grader.authoring import new
+from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
 from grader.policy.reading import read_course
-from tests.exercise.test_trace import FRAMES, states
-from tests.kit import EXERCISE, REFERENCE, ROOT, changed, queens, run, write
-from tests.labelled import LABELLED
+from tests.handout.home import files, solved_notebook
+from tests.kit import EXERCISE, ROOT, queens, write
 
 ASSIGNMENT = ROOT / "assignment"
+PACKED = re.compile(r"UEsDB[\w+/=]+")
 
 
-def files(language="en", course=None):
-    return handout(EXERCISE, read_course(course, EXERCISE.tasks, language))
-
-
-def public_tests(folder, text, language="en"):
-    write(folder, {**files(language), "reinas.py": text})
-    flags = ["-p", "pytest_timeout", "--timeout-method=thread", "-q"]
-    return run(sys.executable, "-m", "pytest", *flags, cwd=folder, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1)
-
-
-def line_of(text, piece):
-    return next(number for number, line in enumerate(text.split("\n"), 1) if piece in line)
-
-
-def solved_notebook(text):
-    book = nbformat.reads(text, as_version=4)
-    for cell in book.cells:
-        if cell.id in EXERCISE.solution.functions:
-            cell.source = "cont = 0\n" + EXERCISE.solution.source_of(cell.id)
-    return book
+def unpacked(found):
+    """With the notebook's archive opened: two builds of zlib may pack the same files otherwise."""
+    book = found["reinas.ipynb"]
+    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(PACKED.search(book)[0])))
+    inside = {f"packed/{name}": archive.read(name).decode() for name in archive.namelist()}
+    return {**found, **inside, "reinas.ipynb": PACKED.sub("", book)}
 
 
 def test_the_committed_handout_is_current():
@@ -45,24 +37,53 @@ def test_the_committed_handout_is_current():
         for path in ASSIGNMENT.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
-    assert committed == files(), "run `make handout`"
+    assert unpacked(committed) == unpacked(files()), "run `make handout`"
 
 
 @pytest.mark.parametrize("language", ["en", "es", "pt"])
-def test_it_gives_nothing_away_and_needs_nothing_of_the_kit(language):
-    everything = "\n".join(files(language).values())
-    bodies = [
-        line.strip()
-        for task in EXERCISE.solution.functions
-        for line in EXERCISE.solution.source_of(task).split("\n")
-        if line.startswith(" ")
-    ]
-    assert [line for line in bodies if len(line) > 22 and line in everything] == []
-    assert "from grader" not in everything and "06357142" not in everything
-    for name, text in files(language).items():
+def test_it_holds_no_code_of_an_answer_and_needs_nothing_of_the_kit(language):
+    found = unpacked(files(language))
+    everything = "\n".join(found.values())
+    secret = [*(EXERCISE.folder / "mistakes").glob("*.py"), EXERCISE.folder / "board.py"]
+    about_queens = re.compile(r"ocup|reinas|pila|libres|fila|queen|column|targets")
+    texts = [path.read_text("utf-8") for path in secret]
+    texts += map(EXERCISE.solution.source_of, EXERCISE.solution.functions)
+    statements = {
+        ast.unparse(node).split("\n")[0]
+        for text in texts
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.Assign | ast.Return | ast.For | ast.If)
+    }
+    telling = [line for line in statements if len(line) > 22 and about_queens.search(line)]
+    assert len(telling) > 30 and [line for line in telling if line in everything] == []
+    assert "from grader" not in everything
+    assert not re.search(r"abs\(.*\) (==|in)|(==|in) \(?(0, )?abs\(", everything), (
+        "a test of a diagonal"
+    )
+    for name, text in found.items():
         if name.endswith(".py"):
             ast.parse(text, feature_version=(3, 10))
-    nbformat.validate(nbformat.reads(files(language)["reinas.ipynb"], as_version=4))
+    nbformat.validate(nbformat.reads(found["reinas.ipynb"], as_version=4))
+
+
+def test_it_holds_no_table_of_answers():
+    data = files()["support/examples.json"]
+    tasks = json.loads(data)["tasks"]
+    for about in tasks.values():
+        assert len(about["calls"]) <= 12
+        assert all(len(call.get("lines", ())) <= 10 for call in about["calls"])
+        others = [
+            *about["more"],
+            *about["telling"],
+            *(c for m in about["methods"] for c in m["calls"]),
+        ]
+        assert not any({"value", "lines", "pictures"} & call.keys() for call in others)
+    solutions = [board for board in prefixes(8) if len(board) == 8]
+    assert sum(str(b)[:-4] in data or "".join(map(str, b)) in data for b in solutions) == 3
+    # A digest of one small answer can be guessed, so the grader must ask far more.
+    for task, graded in [("disponibles", Available.ALL_8), ("hayConflicto", Conflict.STACKS)]:
+        public = {call["arguments"] for call in tasks[task]["calls"] + tasks[task]["more"]}
+        assert sum(repr((case.args, {})) not in public for case in graded) > 0.4 * len(graded)
 
 
 def test_the_skeleton_earns_nothing_and_the_solved_notebook_everything(tmp_path):
@@ -74,79 +95,32 @@ def test_the_skeleton_earns_nothing_and_the_solved_notebook_everything(tmp_path)
     assert found == [(0, ()), (0, ()), (100, ()), (100, ())]
 
 
-def test_the_reference_passes_the_public_tests(tmp_path):
-    assert "6 passed" in public_tests(tmp_path, REFERENCE).stdout
+def test_the_readme_has_the_courses_scale_its_decimal_mark_and_its_note(tmp_path):
+    write(tmp_path, {"course.toml": 'scale = 5\nnote = "# Entrega: <b>el *lunes*</b> {{ 1 }}"\n'})
+    readme = files("es", tmp_path / "course.toml")["README.md"]
+    assert "| `resolver` | 1,5 |" in readme and "| **5** |" in readme and "(0,3):**" in readme
+    assert r"\# Entrega: \<b\>el \*lunes\*\</b\> {{ 1 }}" in readme
 
 
-def test_work_in_both_files_is_told_which_one_was_tested(tmp_path):
-    solved = nbformat.writes(solved_notebook(files()["reinas.ipynb"]))
-    write(tmp_path, {**files(), "reinas.ipynb": solved})
-    script = (
-        "from support.public import *; p = Program.in_folder(Path()); print(p.faults, p.notes())"
-    )
-    assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "{} []\n"
-    write(tmp_path, {"reinas.py": REFERENCE})
-    assert "reinas.ipynb was not tested" in run(sys.executable, "-c", script, cwd=tmp_path).stdout
-
-
-def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
-    loop = "    while True:\n        try:\n            k += 0\n        except:\n            pass\n"
-    text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")
-    said = public_tests(tmp_path, text).stdout
-    assert "1 failed, 3 passed, 2 skipped" in said
-    assert f"line {line_of(text, 'k += 0')}: k += 0" in said
-    assert "disponibles([3, 5]) does not end" in said and "Traceback" not in said
-
-
-def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tmp_path):
-    text = changed("    for c in reinas:", "    for c in reinas")
-    said = public_tests(tmp_path, text, "pt").stdout
-    assert "1 failed, 4 passed, 1 skipped" in said
-    assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
-
-
-def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
-    said = public_tests(
-        tmp_path, "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
-    ).stdout
-    assert "6 passed" in said and "could not be run" in said and ": }" in said
-
-
-def test_a_right_program_passes_at_home_whatever_its_style(tmp_path):
-    right = {name: label["text"] for name, label in LABELLED.items() if "loses" not in label}
-    write(tmp_path, {**files(), "right.json": json.dumps(right)})
-    script = (
-        "import json; from support.public import Program\n"
-        "for name, text in json.load(open('right.json')).items():\n"
-        "    print(name, Program([text]).faults)"
-    )
-    assert run(sys.executable, "-c", script, cwd=tmp_path).stdout.splitlines() == [
-        f"{name} {{}}" for name in right
-    ]
-
-
-def test_the_viewer_plays_the_students_search_as_the_slides_do(tmp_path):
-    write(tmp_path, {**files(), "reinas.py": REFERENCE})
-    done = run(sys.executable, "-S", "watch_search.py", "4", cwd=tmp_path)
-    assert states(done.stdout) == [frame[1:] for frame in FRAMES]
-
-
-def test_the_notebook_checks_itself_and_plays_the_search(tmp_path):
-    folder = shutil.copytree(ASSIGNMENT, tmp_path / "handout")
-    book = solved_notebook((folder / "reinas.ipynb").read_text("utf-8"))
-    nbclient.execute(book, cwd=str(folder))
-    checked, watched = ("".join(o.text for o in c.outputs) for c in book.cells if c.get("outputs"))
-    assert checked.count("✓") == 6
-    assert states(watched) == [frame[1:] for frame in FRAMES]
-    assert sum("<img" in cell.source for cell in book.cells) == 3
+def test_the_two_parts_are_marked():
+    for name in ("README.md", "reinas.py", "reinas.ipynb"):
+        assert re.search(r"(?s)(\||#|-) Part 1\b.*disponibles.*(\||#|-) Part 2\b", files()[name])
 
 
 def test_a_task_worth_nothing_is_left_out(tmp_path):
     write(tmp_path, {"course.toml": "[points]\nhayConflicto = 0\nresolverPila = 0\n"})
-    found = files(course=tmp_path / "course.toml")
-    assert "watch_search.py" not in found
+    found = unpacked(files(course=tmp_path / "course.toml"))
+    assert [name for name in found if "watch_search" in name] == []
     assert [name for name, text in found.items() if "resolverPila" in text] == []
     assert "Part 2" not in found["reinas.py"]
+
+
+def test_an_exercises_own_files_are_shipped_and_its_templates_filled_in(tmp_path):
+    new.copy(api.open_exercise(new.STARTER), tmp_path / "sums", {})
+    write(tmp_path / "sums/handout", {"a.csv": "{{ 1 }}", "b.html.jinja": '{{ _("Points") }}'})
+    exercise = api.open_exercise(tmp_path / "sums")
+    found = handout(exercise, read_course(None, exercise.tasks, "es"))
+    assert (found["a.csv"], found["b.html"]) == ("{{ 1 }}", "Puntos")
 
 
 def test_it_replaces_no_ones_work_unasked(tmp_path):

@@ -15,7 +15,7 @@ Call = dict[str, Any]  # As examples.json has it.
 # A program that was quick on small calls needs no slow one's budget to be found out.
 _BASE_STEPS = 200_000
 _HEADROOM = 12
-_MOST_STEPS = 5_000_000
+_MOST_STEPS = 4_000_000
 
 
 class Reply(NamedTuple):
@@ -89,4 +89,6 @@ class Asker:
         if other not in self.loader.namespace:
             return crash is not None and crash["kind"] == "NameError"
         code = getattr(inspect.unwrap(self.loader.namespace[other]), "__code__", None)
-        return code is None or code in watch.entered
+        if code is None or code in watch.entered:
+            return True
+        return crash is not None and f"{code.co_name}()" in crash["message"]  # Wrong parameters.

@@ -123,7 +123,7 @@ def named(fault: Fault, asker: Asker, source: Source, doubted: set[str]) -> Faul
     about, seen = asker.about, []
     if not (about["mistakes"] and fault.reply) or fault.earlier:
         return fault
-    for call in (call for call in [*about["calls"], *about["more"]] if call.get("telling")):
+    for call in about["telling"]:
         reply = asker.alone(call)
         if reply.ran & doubted or (reply.crash and not reply.tries):
             return fault

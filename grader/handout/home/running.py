@@ -4,6 +4,7 @@ Each call has a thread. One that takes too many steps is put to sleep for good, 
 Windows too, and which no `except:` can prevent.
 """
 
+import os
 import pickle
 import sys
 import threading
@@ -19,6 +20,7 @@ from grader.sandbox.guest.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
 _STACK_BYTES = 64 << 20
+_DEEPEST = 10_000
 _MEMORY = 200 << 20
 _PATIENCE = 20  # Seconds, for a call whose few steps are each very slow.
 _streams: list[Any] = []  # As the last call left them, for one that goes on in its module.
@@ -57,6 +59,8 @@ class Follower(Watch):
         self.entered: set[CodeType] = set()
 
     def __call__(self, frame: FrameType, event: str, arg: object) -> Any:
+        if not self.entered:  # Set-up may have raised the limit beyond what the stack holds.
+            sys.setrecursionlimit(min(sys.getrecursionlimit(), _DEEPEST))
         self.entered.add(frame.f_code)
         return super().__call__(frame, event, arg)
 
@@ -103,10 +107,10 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
             over.set()
 
     watch = Follower(steps, stop)
-    saved = sys.stdin, sys.stdout, sys.stderr, time.sleep
+    saved = sys.stdin, sys.stdout, sys.stderr, time.sleep, os._exit
     main = sys.modules["__main__"]
     depth, stack = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
-    time.sleep = lambda _seconds: None
+    time.sleep, os._exit = (lambda _seconds: None), lambda status: sys.exit(status)
     try:
         deadline, room = time.monotonic() + _PATIENCE, _peak_memory() + _MEMORY
         threading.Thread(target=work, daemon=True).start()
@@ -116,7 +120,7 @@ def _within(steps: int, job: Callable[[Watch], None]) -> dict[str, Any]:
     finally:
         if not over.is_set():  # The student pressed Ctrl+C.
             watch.stop_at_the_next_line()
-        sys.stdin, sys.stdout, sys.stderr, time.sleep = saved
+        sys.stdin, sys.stdout, sys.stderr, time.sleep, os._exit = saved
         sys.modules["__main__"] = main
         sys.setrecursionlimit(depth)
         threading.stack_size(stack)

@@ -33,6 +33,7 @@ class Judge:
         self._untried = running.loaders(source.outline, self.endless)
         self.loaders = [next(self._untried)]
         self.left_out = dict(self.loaders[0].failures)
+        self._askers: dict[tuple[str, int], Asker] = {}
         self._verdicts: dict[str, Verdict] = {}
 
     def verdict(self, task: str) -> Verdict:
@@ -48,7 +49,9 @@ class Judge:
         return faults.of_syntax(error[0], error[1], self.source) if error else None
 
     def asker(self, task: str, reading: int) -> Asker:
-        return Asker(task, self.loaders[reading], self._reaches(task))
+        if (task, reading) not in self._askers:
+            self._askers[task, reading] = Asker(task, self.loaders[reading], self._reaches(task))
+        return self._askers[task, reading]
 
     def doubted(self, task: str) -> set[str]:
         """Of two tasks that call each other, neither can wait for the other."""
@@ -61,12 +64,12 @@ class Judge:
     def _best(self, task: str) -> Verdict:
         if obstacle := self.obstacle(task):
             return Verdict(obstacle)
-        best, first_fault = self._in_reading(task, 0)
-        if first_fault and self._other_readings:
+        best = self._in_reading(task, 0)
+        if (first_fault := best.fault) and self._other_readings:
             self.loaders += self._untried
             for reading in range(1, len(self.loaders)):
                 if best.rank < _PASSED and self._may_differ(first_fault, self.asker(task, reading)):
-                    best = max(best, self._in_reading(task, reading)[0], key=lambda v: v.rank)
+                    best = max(best, self._in_reading(task, reading), key=lambda v: v.rank)
         return best
 
     def _may_differ(self, fault: Fault, asker: Asker) -> bool:
@@ -80,18 +83,17 @@ class Judge:
         new = asker.alone(old.call)
         return (old.sent, old.changed, old.crash) != (new.sent, new.changed, new.crash)
 
-    def _in_reading(self, task: str, reading: int) -> tuple[Verdict, Fault | None]:
-        """With the first thing that went wrong, whoever's fault it was."""
+    def _in_reading(self, task: str, reading: int) -> Verdict:
         asker, doubted = self.asker(task, reading), self.doubted(task)
+        # If even the smallest call needs a failing task, nothing can be told.
+        for call in asker.about["calls"][: bool(doubted)]:
+            if needed := asker.alone(call).ran & doubted:
+                return Verdict(None, tuple(sorted(needed)), False, reading)
         waits_for: set[str] = set()
-        first = None
         for fault in filter(None, judging.tried(asker, self.source)):
-            first = first or fault
             if not (fault.reply and fault.reply.ran & doubted):
-                return Verdict(fault, reading=reading), first
+                return Verdict(fault, reading=reading)
             waits_for |= fault.reply.ran & doubted
-            # If even the smallest call needs a failing task, nothing more can be told.
-            needs_it = all(asker.alone(c).ran & doubted for c in asker.about["calls"][:1])
-            if needs_it or fault.reply.ran_away:
-                return Verdict(None, tuple(sorted(waits_for)), False, reading), first
-        return Verdict(None, tuple(sorted(waits_for)), True, reading), first
+            if fault.reply.ran_away:
+                return Verdict(None, tuple(sorted(waits_for)), False, reading)
+        return Verdict(None, tuple(sorted(waits_for)), True, reading)

@@ -1,0 +1,148 @@
+"""The public tests, as a student runs them."""
+
+import sys
+
+import pytest
+
+from tests.exercise.test_trace import TRIED, stacks
+from tests.handout.home import files, line_of, results
+from tests.kit import EXERCISE, REFERENCE, changed, program, run, write
+from tests.labelled import LABELLED
+
+
+def pressing_run(folder, text, language="en", **variables):
+    """With -S, Python finds nothing that was installed."""
+    write(folder, {**files(language), "reinas.py": text})
+    done = run(sys.executable, "-S", folder / "test_reinas.py", **variables)
+    assert done.stderr == ""
+    return done
+
+
+def states(found):
+    return {task: state for task, (state, _said) in found.items() if state != "passed"}
+
+
+@pytest.fixture(scope="module")
+def labelled(tmp_path_factory):
+    texts = {name: label["text"] for name, label in LABELLED.items()}
+    own = {name: label.get("replaces") for name, label in LABELLED.items()}
+    found = results(tmp_path_factory.mktemp("labelled"), texts, changed=own)
+    return [(name, LABELLED[name].get("loses", {}), tasks) for name, tasks in found.items()]
+
+
+def test_a_right_program_passes_whatever_its_style(labelled):
+    assert [name for name, loses, tasks in labelled if not loses and states(tasks)] == []
+
+
+def test_hardly_any_wrong_program_passes(labelled):
+    wrong = {name: states(tasks) for name, loses, tasks in labelled if loses}
+    green = [name for name in wrong if not wrong[name]]
+    assert len(green) <= 0.02 * len(wrong), green
+
+
+def test_no_right_task_is_blamed(labelled):
+    blamed = [
+        (name, task)
+        for name, loses, tasks in labelled
+        for task, state in states(tasks).items()
+        if state == "failed" and task not in loses
+    ]
+    assert blamed == []
+
+
+def test_a_mistake_is_named_only_as_it_is_labelled(labelled):
+    ids = {f"{m.title.template}.": m.id for m in EXERCISE.own_mistakes}
+    named = [
+        (name, ids[title], loses[task])
+        for name, loses, tasks in labelled
+        for task, (_state, said) in tasks.items()
+        if (title := said.split("\n")[0]) in ids
+    ]
+    assert len(named) > 30
+    assert [one for one in named if one[1] != one[2]] == []
+
+
+def test_run_needs_no_pytest_and_no_wide_console(tmp_path):
+    done = pressing_run(tmp_path, REFERENCE, PYTHONIOENCODING="ascii")
+    assert done.returncode == 0 and "6 passed" in done.stdout
+
+
+def test_under_pytest_a_mistake_has_its_call_board_and_hint(tmp_path):
+    write(tmp_path, {**files(), "reinas.py": changed("c + k, ", "")})
+    flags = ["-p", "pytest_timeout", "-q"]
+    done = run(
+        sys.executable, "-m", "pytest", *flags, cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+    )
+    assert "1 failed, 3 passed, 2 skipped" in done.stdout
+    for piece in ["Only one diagonal", "disponibles([0], 4) returns [1, 2, 3]", "1 . x . ."]:
+        assert piece in done.stdout
+
+
+def test_the_line_of_an_unlisted_slip_is_found_and_the_edit_is_not_given(tmp_path):
+    text = changed('fila[c] = "*"', 'fila[c - 1] = "*"')
+    _state, said = results(tmp_path, {"a": text}, seconds=120)["a"]["pintaTablero"]
+    assert f'line {line_of(text, "fila[c - 1]")}: fila[c - 1] = "*"' in said
+    assert "One small change" in said and "fila[c]" not in said
+
+
+def test_a_hint_that_rests_on_the_code_needs_that_code(tmp_path):
+    full = 'def pintaTablero(reinas):\n    for c in reinas:\n        print("*" * len(reinas))\n'
+    _state, said = results(tmp_path, {"a": program(full)})["a"]["pintaTablero"]
+    assert said.startswith("Line 1 of what")
+
+
+def test_resolver_gets_a_verdict_before_pintatablero_is_written(tmp_path):
+    unwritten = "def pintaTablero(reinas):\n    raise NotImplementedError\n"
+    texts = {"right": program(unwritten), "deleted": program("", ["pintaTablero"])}
+    texts["wrong"] = texts["right"].replace("hechas += 1", "hechas += 2")
+    found = {name: tasks["resolver"][0] for name, tasks in results(tmp_path, texts).items()}
+    assert found == {"right": "partly", "deleted": "partly", "wrong": "failed"}
+
+
+def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
+    loop = "    while True:\n        try:\n            k += 0\n        except:\n            pass\n"
+    text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")
+    found = results(tmp_path, {"a": text})["a"]
+    assert list(states(found).values()) == ["failed", "waiting", "waiting"]
+    assert f"line {line_of(text, 'k += 0')}: k += 0" in found["disponibles"][1]
+
+
+def test_a_function_that_would_end_python_fails_alone(tmp_path):
+    texts = {
+        "exits": "import os\ndef pintaTablero(reinas):\n    os._exit(0)\n",
+        "deep": "import sys\nsys.setrecursionlimit(10**8)\ndef pintaTablero(r):\n    sys.x = list(map(pintaTablero, [r]))\n",
+    }
+    for found in results(tmp_path, {name: program(t) for name, t in texts.items()}).values():
+        assert states(found) == {"resolver": "partly", "pintaTablero": "failed"}
+
+
+def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tmp_path):
+    text = changed("    for c in reinas:", "    for c in reinas")
+    said = pressing_run(tmp_path, text, "pt").stdout
+    assert said.count("✗") == 1 and "`:`" in said
+    assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
+
+
+def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
+    text = "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
+    said = pressing_run(tmp_path, text).stdout
+    assert "6 passed" in said and "could not be run" in said and ": }" in said
+
+
+def test_an_old_python_gets_one_sentence(tmp_path):
+    write(tmp_path, files())
+    old = "import sys; sys.version_info = (3, 8); import test_reinas"
+    done = run(sys.executable, "-S", "-c", old, cwd=tmp_path)
+    assert done.stderr.count("\n") == 1 and "Python 3.10 or later" in done.stderr
+
+
+def test_run_on_a_half_done_script_shows_no_traceback(tmp_path):
+    half = files()["reinas.py"].replace("raise NotImplementedError", "return [7]", 1)
+    done = run(sys.executable, write(tmp_path, {"reinas.py": half}) / "reinas.py")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("[7]\n") and done.stdout.count("not written yet") == 4
+
+
+def test_the_viewer_plays_the_students_search_as_the_slides_do(tmp_path):
+    write(tmp_path, {**files(), "reinas.py": REFERENCE})
+    assert stacks(run(sys.executable, "-S", "watch_search.py", "4", cwd=tmp_path).stdout) == TRIED

@@ -1,0 +1,96 @@
+"""The notebook, in a real kernel with no other file beside it."""
+
+import sys
+
+import nbformat
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+import grader
+from tests.exercise.test_trace import TRIED, stacks
+from tests.handout.home import files, solved_notebook
+from tests.kit import REFERENCE, ROOT, queens, run, write
+
+SOLVED = solved_notebook(files()["reinas.ipynb"])
+CODE = {cell.id: cell.source for cell in SOLVED.cells if cell.cell_type == "code"}
+CHECK, WATCH = list(CODE)[-2:]
+NO_COUNTER = CODE["resolver"].replace("cont = 0", "")
+
+
+@pytest.fixture
+def kernel(tmp_path):
+    """It runs a cell as JupyterLab does or, with `named=False`, as one that gives no cell's id."""
+    manager, client = start_new_kernel(cwd=str(tmp_path))
+
+    def execute(cell, text=None, named=True, deleted=()):
+        content = {"code": text or CODE[cell], "silent": False, "stop_on_error": False}
+        said = {"cellId": cell, "deletedCells": list(deleted)} if named else {}
+        request = client.session.msg("execute_request", content, metadata=said)
+        client.shell_channel.send(request)
+        shown = {"text/plain": ""}
+        while True:
+            message = client.get_iopub_msg(timeout=120)
+            if message["parent_header"].get("msg_id") == request["header"]["msg_id"]:
+                shown["text/plain"] += message["content"].get("text", "")
+                shown |= message["content"].get("data", {})
+                if message["content"].get("execution_state") == "idle":
+                    return shown if cell == WATCH else shown["text/plain"]
+
+    yield execute
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+def test_alone_it_plays_the_search_and_checks_the_cells_as_they_now_stand(kernel):
+    shown = {cell: kernel(cell) for cell in CODE}
+    assert shown[CHECK].count("✓") == 6 and "cannot tell" not in shown[CHECK]
+    assert stacks(shown[WATCH]["text/plain"]) == TRIED and "<script" in shown[WATCH]["text/html"]
+    assert sum("<img" in cell.source for cell in SOLVED.cells) == 3
+
+    kernel("pintaTablero", CODE["pintaTablero"].replace("in reinas:", "in reinas"))
+    assert "for c in reinas\n" in kernel(CHECK)
+    kernel("pintaTablero")
+    kernel("resolver", NO_COUNTER)
+    kernel("counter", "cont = 0")
+    assert kernel(CHECK).count("✓") == 6
+    assert "✗ resolver([], 4) stops with the error NameError" in kernel(CHECK, deleted=["counter"])
+
+
+def test_where_cells_have_no_ids_it_takes_the_last_and_says_to_restart(kernel):
+    for cell in list(CODE)[:-2]:
+        kernel(cell, named=False)
+    kernel("resolver", NO_COUNTER, named=False)
+    said = kernel(CHECK, named=False)
+    assert "✗ resolver" in said and "cannot tell" in said and "Restart the kernel" in said
+
+
+def test_the_first_releases_notebook_still_checks_itself(tmp_path):
+    stored = nbformat.read(ROOT / "tests/stored/format-1/class/beto-muestra.ipynb", 4)
+    history = ["", *(cell.source for cell in stored.cells if cell.cell_type == "code")]
+    calls = "from support.public import check_all, check\nfrom watch_search import watch\n"
+    calls += "check_all(In); check('pintaTablero', In); watch(4, In)"
+    done = run(sys.executable, "-c", f"In = {history!r}\n{calls}", cwd=write(tmp_path, files()))
+    assert done.stderr == "" and " passed, " in done.stdout
+
+
+def test_the_tests_that_it_carries_are_no_part_of_the_students_work(tmp_path):
+    untouched = {f"{name}.ipynb": files()["reinas.ipynb"] for name in ("ana", "beto")}
+    write(tmp_path / "class", {**untouched, "carla.ipynb": nbformat.writes(SOLVED)})
+    said = queens("grade", "class", "--out", "out", "--workers", "1", cwd=tmp_path).stdout
+    assert "Same code" not in said and "Needs a person" not in said
+    assert len((tmp_path / "out/code/carla.py").read_bytes()) < 4000
+    assert "UEsDB" not in (tmp_path / "out/feedback/carla.html").read_text("utf-8")
+
+
+def test_saved_as_a_script_it_keeps_its_marks(tmp_path):
+    report = grader.grade(write(tmp_path, {"a.py": "\n\n".join(CODE.values())})).students[0]
+    assert (report.score, report.attention) == (100, ())
+
+
+def test_work_in_both_files_is_told_which_one_was_tested(tmp_path):
+    write(tmp_path, {**files(), "reinas.ipynb": nbformat.writes(SOLVED)})
+    said = run(sys.executable, "test_reinas.py", cwd=tmp_path).stdout
+    assert "6 passed" in said and "not tested" not in said
+    write(tmp_path, {"reinas.py": REFERENCE})
+    said = run(sys.executable, "test_reinas.py", cwd=tmp_path).stdout
+    assert "reinas.ipynb was not tested" in said
