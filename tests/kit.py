@@ -56,14 +56,12 @@ def notebook(*sources):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
-def graded(*cells, language="en", quick=False):
+def graded(*cells, language="en", quick=True):
     """Grade a script or, given several cells, a notebook, in this process."""
     from grader.grading.submission import Grader
 
     numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
-    submission = Submission(
-        Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered), text_cells),)
-    )
+    submission = Submission(Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered)),))
     result = Grader(EXERCISE, POINTS, EXERCISE.translator(language), quick)(submission)
     return read_course(None, EXERCISE.tasks).apply(result)
 

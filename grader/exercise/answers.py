@@ -115,7 +115,7 @@ def mislisted(reply: Reply, reason: Message, picture: Sketch | None = None) -> F
         got = [line for line in got if line.strip("*.")]
     failure = misprinted(reply, reason, got, wanted, picture)
     if _may_be_misread(reply):
-        failure.doubt = (
+        failure.doubt = _(
             "resolver prints its solutions in a form that cannot be read with certainty."
         )
     return failure

@@ -33,7 +33,11 @@ def blame(error: BaseException, calls: list[Call], trial: Trial) -> Failure | No
     failure = _described(reply, trial, re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error)))
     failure.hint = hint
     if not is_verdict and type(reply.value) is type(reply.case.value) and not reply.output:
-        failure.doubt = f"A check of {trial.task.name} met {type(error).__name__} on its answer."
+        failure.doubt = _(
+            "A check of {task} met {error} on its answer.",
+            task=trial.task.name,
+            error=type(error).__name__,
+        )
     return _in_its_place(failure, calls, trial)
 
 

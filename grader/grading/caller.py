@@ -59,7 +59,7 @@ class Caller:
 
     def questions(self, reply: Reply, fuel: int) -> list[Question]:
         """Repeat a call, or the start of one that trapped, to see what it asks its spied helper."""
-        detailed = Caller(self.session, self._tasks, self._manner._replace(detailed=True))
+        detailed = Caller(self.session, self._tasks, self.manner._replace(detailed=True))
         fuel, steps = (_WATCHED_FUEL, _WATCHED_STEPS) if reply.trap else (fuel, 0)
         batch, _used = detailed._send((reply.case,), fuel + _RECORDING_FUEL, 1, steps)
         return [] if isinstance(batch, Trap) else [_fit_to_show(q, reply) for q in batch.questions]

@@ -120,7 +120,7 @@ class Failure(BaseException):
         self.difference = difference
         self.picture = picture
         self.earlier: Cases = ()  # What must be called first for it to go wrong.
-        self.doubt: str | None = None  # Why a person should look.
+        self.doubt: Message | None = None  # Why a person should look.
 
     @property
     def size(self) -> tuple[int, ...]:

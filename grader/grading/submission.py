@@ -65,9 +65,11 @@ class Grader:
         attention = [*submission.attention, *best.report.attention]
         if len(with_work) > 1:
             totals = ", ".join(f"{g.report.file} ({g.report.score:g} points)" for g in with_work)
-            attention.append(f"Several files hold work: {totals}. The highest counts.")
+            attention.append(
+                ENGLISH(_("Several files hold work: {totals}. The highest counts.", totals=totals))
+            )
         attention += [
-            f"{refusal.file} was not graded. {ENGLISH(refusal.reason)}"
+            ENGLISH(_("{file} was not graded. {reason}", file=refusal.file, reason=refusal.reason))
             for refusal in refusals
             # Beside little work, any other file may be where the rest is.
             if refusal.is_program or _is_mostly_unwritten(best)
@@ -110,13 +112,15 @@ class Grader:
                 mistake = self.exercise.diagnose(attempt.trial, attempt.failures)
                 places = self._places(attempt, mistake)
                 found[name] = findings(attempt, mistake, places, self.exercise, program)
-                unsure += doubts(attempt, program)
+                unsure += map(ENGLISH, doubts(attempt, program))
                 lines = lines_to_look_at(attempt, places)
                 tasks[name] = replace(
                     tasks[name], mistake=mistake.id if mistake else None, lines=lines
                 )
         if not own.outline.functions and not unsure and _has_other_work(own.outline):
-            unsure.append("The file has code, but none of the functions that were asked for.")
+            unsure.append(
+                ENGLISH(_("The file has code, but none of the functions that were asked for."))
+            )
         report = Report(
             **asdict(student),
             status=Status.GRADED,

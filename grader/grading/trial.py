@@ -50,7 +50,11 @@ class Trial:
             return Failure(_("`{task}` has a syntax error.", task=name), verdict=Verdict.CRASHED)
         if self.is_misnamed and not self.reference.forgiving:
             failure = self.misnamed()
-            failure.doubt = f"{name} was not tried, since the file calls it {self.spelling[:60]}."
+            failure.doubt = _(
+                "{task} was not tried, since the file calls it {name}.",
+                task=name,
+                name=self.spelling[:60],
+            )
             return failure
         return None
 

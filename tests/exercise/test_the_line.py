@@ -1,5 +1,7 @@
 """The line to look at, and feedback that says only what was seen."""
 
+from functools import partial
+
 import pytest
 
 import grader
@@ -7,7 +9,10 @@ from grader.i18n import ENGLISH
 from grader.reports import story
 from grader.reports.plain_text import feedback_text
 from grader.sandbox.guest.advice import about_syntax
-from tests.kit import EXERCISE, ONLY_DRAWING, changed, graded, losses, program, write
+from tests import kit
+from tests.kit import EXERCISE, ONLY_DRAWING, changed, losses, program, write
+
+graded = partial(kit.graded, quick=False)
 
 
 def lines_of(result, text):
