@@ -120,7 +120,9 @@ def player(n: int, mine: Search | None = None) -> Picture:
 def illustrate(student: Student, failure: Failure) -> Picture | None:
     if student.task.name != "resolverPila" or failure.reply is None:
         return None
-    for reply in [*([failure.reply] if failure.reply.case.spied else []), *traced(student)]:
+    # The tries are recorded in a fresh module, so the reply must come from one too.
+    failing = [student.ask(failure.reply.case)] if failure.reply.case.spied else []
+    for reply in [*failing, *traced(student)]:
         if tries(student, reply) and not follows_the_slides(student, reply):
             mine = student_search(student, reply)
             return player(size_of(reply.case), mine) if mine["steps"] else None

@@ -6,7 +6,7 @@ import pytest
 from grader import commands
 from grader.sandbox.instance import Trap
 from grader.sandbox.replies import Question, parse
-from tests.kit import EXERCISE, ROOT, SKELETON, changed, queens, write
+from tests.kit import EXERCISE, ROOT, SKELETON, changed, graded, queens, write
 
 FRAMES, TRIED = (
     json.loads((ROOT / "tests" / "golden" / f"stack_{name}.json").read_bytes())["4"]
@@ -76,6 +76,12 @@ def test_a_correct_helper_is_named_and_only_the_students_words_are_shown(traced)
     said = traced(text)
     assert stacks(said) == TRIED and "a correct hayConflicto, not from yours" in said
     assert "n = 4" in said and "secret" not in said and "123456" not in said
+
+
+def test_a_first_calls_tries_are_not_shown_with_a_later_calls_answer():
+    text = "pila = [(1, 1)]\n" + changed("    pila = [(1, 1)]\n", "")
+    [finding, *_others] = graded(text).feedback.findings["resolverPila"]
+    assert finding.earlier_calls and not finding.pictures
 
 
 @pytest.mark.parametrize(
