@@ -10,7 +10,7 @@ import pytest
 import grader
 from grader.handout.files import handout
 from grader.policy.reading import read_course
-from tests.exercise.test_trace import FRAMES, states
+from tests.exercise.test_trace import TRIED, stacks
 from tests.kit import EXERCISE, REFERENCE, ROOT, changed, queens, run, write
 from tests.labelled import LABELLED
 
@@ -128,16 +128,16 @@ def test_a_right_program_passes_at_home_whatever_its_style(tmp_path):
 def test_the_viewer_plays_the_students_search_as_the_slides_do(tmp_path):
     write(tmp_path, {**files(), "reinas.py": REFERENCE})
     done = run(sys.executable, "-S", "watch_search.py", "4", cwd=tmp_path)
-    assert states(done.stdout) == [frame[1:] for frame in FRAMES]
+    assert stacks(done.stdout) == TRIED
 
 
 def test_the_notebook_checks_itself_and_plays_the_search(tmp_path):
     folder = shutil.copytree(ASSIGNMENT, tmp_path / "handout")
     book = solved_notebook((folder / "reinas.ipynb").read_text("utf-8"))
     nbclient.execute(book, cwd=str(folder))
-    checked, watched = ("".join(o.text for o in c.outputs) for c in book.cells if c.get("outputs"))
-    assert checked.count("✓") == 6
-    assert states(watched) == [frame[1:] for frame in FRAMES]
+    checked, [watched] = (cell.outputs for cell in book.cells if cell.get("outputs"))
+    assert "".join(output.text for output in checked).count("✓") == 6
+    assert stacks(watched.data["text/plain"]) == TRIED and "text/html" in watched.data
     assert sum("<img" in cell.source for cell in book.cells) == 3
 
 
