@@ -7,15 +7,19 @@ import pickle
 import sys
 from collections.abc import Callable, Sequence
 from operator import length_hint
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .crashes import describe
 from .loader import Function, Loader, Wrappers
+from .statements import FILENAME
 from .values import plain
 from .watch import Watch
 
 MAX_OUTPUT = 4_000_000  # Bytes kept for a whole batch.
 MAX_SPIED = 1000
+MAX_VARIABLES = 8
+MAX_NAME = 30
 
 
 class _Sink(io.BytesIO):
@@ -33,6 +37,7 @@ class Manner(NamedTuple):
     wrapped: Sequence[str] = ()  # Their work is not counted as the caller's.
     muted: Sequence[str] = ()  # What they print vanishes.
     spied: str | None = None  # Its first argument is kept, call by call.
+    detailed: bool = False  # So are its answer and its caller's variables, which is dear.
 
 
 class Batch:
@@ -43,6 +48,7 @@ class Batch:
     ) -> None:
         self.report: dict[str, Any] = {
             "values": [], "outputs": {}, "changed": {}, "crashes": {}, "spied": {}, "asked": [],
+            "questions": [],
         }  # fmt: skip
         self.watch: Watch | None = None
         self._loader = loader
@@ -56,7 +62,7 @@ class Batch:
         """Start a fresh module."""
         sys.stderr = io.StringIO()
         sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
-        forgiving, wrapped, muted, spied = self._manner
+        forgiving, wrapped, muted, spied, _detailed = self._manner
         wrappers: Wrappers = {
             task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
             for task in {*wrapped, *muted, spied}
@@ -71,6 +77,7 @@ class Batch:
             self._loader.namespace.setdefault("input", self._press_enter)
         self._take_output()
         self.report["spied"].pop(len(self.report["values"]), None)
+        self.report["questions"].clear()
 
     def run(self, task: str | Function, pickled: bytes, loads: int) -> None:
         """`loads` is 0 to go on in the last module, 1 for a fresh one, or one for each call."""
@@ -145,12 +152,14 @@ class Batch:
         def helper(*args: Any, **kwargs: Any) -> Any:
             if self._in_helper:
                 return function(*args, **kwargs)
-            if spy:
-                self._note([*args, *kwargs.values(), None][0])
+            question = self._note([*args, *kwargs.values(), None][0]) if spy else None
             mark = self._sink.tell()
             self._enter(True)
             try:
-                return function(*args, **kwargs)
+                answer = function(*args, **kwargs)
+                if question:
+                    question["answer"] = _simple(answer) or "..."
+                return answer
             finally:
                 self._enter(False)
                 if mute:
@@ -168,14 +177,47 @@ class Batch:
         if self.watch:
             self.watch.in_helper = in_helper
 
-    def _note(self, argument: Any) -> None:
-        """Keep the argument as it stands now. Twice in a row counts once."""
+    def _note(self, argument: Any) -> dict[str, Any] | None:
+        """Keep the argument as it stands now. Twice in a row counts once.
+
+        In detail, it returns the new question, for the answer to be added.
+        """
         seen = self.report["spied"].setdefault(len(self.report["values"]), [])
         if len(seen) < MAX_SPIED:
             is_small = not hasattr(argument, "__next__") and length_hint(argument) < 40
             now = plain(argument, as_lists=True) if is_small else None
             if not seen or seen[-1] != now:
                 seen.append(now)
+                if self._manner.detailed:
+                    question = {"argument": now, "variables": _variables(sys._getframe(2))}
+                    self.report["questions"].append(question)
+                    return question
+            elif self._manner.detailed:
+                last = self.report["questions"][-1]
+                last["times"] = last.get("times", 1) + 1
+        return None
+
+
+def _simple(value: object) -> str:
+    """A flag or a number as text, or else nothing. No code of the student's runs for it."""
+    is_simple = value is None or type(value) is bool or (type(value) is int and abs(value) < 10**6)
+    return repr(value) if is_simple else ""
+
+
+def _variables(frame: FrameType | None) -> dict[str, str]:
+    """The flags and numbers of the nearest few functions, and the globals that they mention."""
+    found: dict[str, object] = {}
+    functions: set[CodeType] = set()
+    while frame and frame.f_code.co_filename == FILENAME and len(functions) < 3:
+        if frame.f_code in functions:  # Further out in a recursion, its names mean other things.
+            break
+        functions.add(frame.f_code)
+        module = frame.f_globals
+        mentioned = {name: module[name] for name in frame.f_code.co_names if name in module}
+        found = {**mentioned, **frame.f_locals, **found}
+        frame = frame.f_back
+    texts = [(name, _simple(value)) for name, value in found.items() if len(name) <= MAX_NAME]
+    return dict([(name, text) for name, text in texts if text][:MAX_VARIABLES])
 
 
 def _differs(one: object, other: object) -> bool:

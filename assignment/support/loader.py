@@ -33,7 +33,7 @@ class Loader:
         self._steps = [(index, steps[index]) for index in reading.steps]
         self._reading = reading
         self._substitutes = substitutes
-        self._spellings = {*names, *names.values()}
+        self._is_renamed = any(task != name for task, name in names.items())
         self._stubs: list[object] = []
         self._placed: dict[str, Any] = {}
         self._silenced: dict[FunctionType, CodeType] = {}
@@ -46,17 +46,18 @@ class Loader:
         sys.setrecursionlimit(_RECURSION_LIMIT)
         random.seed(0)
         sys.stdin = io.StringIO(_TYPED)
-        self._place(wrappers)
+        has_stand_ins = bool(wrappers or self._substitutes or self._is_renamed)
         for index, step in self._steps:
-            if index > self._reading.cut and any(name in self.namespace for name in step.gives):
+            if step.gives and index > self._reading.cut and self.namespace.keys() & step.gives:
                 continue
             if on_step:
                 on_step(index)
-            self._run(step)
-            # At once, since the next statement may call the function, or capture it as a default.
-            if not step.code or not self._spellings.isdisjoint(step.code.co_names):
+            # First, since the statement may call a task, or capture one as a default.
+            if _may_use_a_task(step) and (has_stand_ins or not step.defines):
                 self._place(wrappers)
-        self._place(wrappers)
+            self._run(step)
+        if has_stand_ins:
+            self._place(wrappers)
         for function in list(self._silenced):
             self._restore(function)
         sys.stdin = io.StringIO()
@@ -108,6 +109,12 @@ class Loader:
 
     def _restore(self, function: Any) -> None:
         function.__code__ = self._silenced.pop(function, function.__code__)
+
+
+def _may_use_a_task(step: Step) -> bool:
+    """A plain `def` or `x = 0` mentions no name but its own."""
+    own = len(step.gives) + bool(step.defines)
+    return step.code is not None and len(step.code.co_names) > own
 
 
 def _called_like(original: Any, substitute: Function) -> Function:

@@ -1,6 +1,7 @@
 """Find each task's function in a file, and list the ways in which the file may be read."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
@@ -49,6 +50,7 @@ def outline(cells: list[str], tasks: dict[str, Any]) -> Outline:
                 "error": statement.error,
                 "reaches": [t for t in tasks if t != task and uses & {t, names[t]}],
                 "uses": sorted(uses),
+                "own_names": sorted(file.reach(name, set(names.values()) - {name})),
             }
     used = {name for function in functions.values() for name in function["uses"]}
     unreadable = [
@@ -94,15 +96,15 @@ class _File:
         is_value = isinstance(statement.node, ast.Assign | ast.AnnAssign)
         return self.bound[statement] if is_value and statement not in definitions else set()
 
-    def reach(self, name: str) -> set[str]:
+    def reach(self, name: str, not_into: Iterable[str] = ()) -> set[str]:
         """The name, and all that its code may use."""
-        reached, pending = {name}, [name]
+        reached, pending = {name, *not_into}, [name]
         while pending:
             for statement in self.binders.get(known := pending.pop(), []):
                 if statement.name or statement is self.written.get(known):
                     pending += (new := mentions(statement) - reached)
                     reached |= new
-        return reached
+        return reached.difference(not_into)
 
     def names(self, tasks: dict[str, Any]) -> dict[str, str]:
         exact = {

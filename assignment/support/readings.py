@@ -45,6 +45,8 @@ def readings(
         Reading([at for at, s in enumerate(statements) if at <= cut or s in first], cut)
         for cut in [-1, *cuts]
     ]
+    if len(first) == len(statements) and all(map(_only_defines, statements)):
+        return found
     imported = [at for at, statement in enumerate(statements) if not statement.guarded]
     if len(imported) < len(statements):
         found.append(Reading(imported, len(statements), live=True))
@@ -77,6 +79,13 @@ def _first_meanings(
             first.add(statement)
             used |= mentions(statement)
     return first, {s for s in values if s not in first and not _callee(s)}
+
+
+def _only_defines(statement: Statement) -> bool:
+    """However the file is read, it does the same."""
+    is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+    is_constant = bool(statement.code and len(statement.code.co_names) == 1)
+    return not statement.guarded and bool(statement.name or is_import or is_constant)
 
 
 def _gives_first_values(statement: Statement, names: set[str], known: set[str]) -> bool:

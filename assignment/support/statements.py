@@ -199,14 +199,14 @@ def _compiled(nodes: list[ast.stmt], first: int, guarded: bool) -> Iterator[Stat
                 yield Statement(*place, name, error=_located(error, first))
                 continue
             if code.co_names or not isinstance(node, ast.Expr):  # A pasted value does nothing.
-                yield Statement(*place, name, node, _moved(code, first - 1))
+                yield Statement(*place, name, node, moved(code, first - 1))
 
 
-def _moved(code: CodeType, down: int) -> CodeType:
+def moved(code: CodeType, down: int) -> CodeType:
     """Padding each piece with empty lines instead would take quadratic time."""
     if not down:
         return code
-    inner = tuple(_moved(c, down) if isinstance(c, CodeType) else c for c in code.co_consts)
+    inner = tuple(moved(c, down) if isinstance(c, CodeType) else c for c in code.co_consts)
     return code.replace(co_firstlineno=code.co_firstlineno + down, co_consts=inner)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-from .crashes import signs
+from .crashes import DEEP, places, signs
 from .statements import FILENAME
 
 NESTED = 3  # One function live this many times at once is recursion.
@@ -69,4 +69,6 @@ class Watch:
             frame = frame.f_back
         frames.reverse()
         lines = next(self._recent[frame] for frame in frames if frame in self._recent)
-        return {"kind": "", "message": "", "lines": sorted(lines)[:30]} | signs(frames)
+        where = places([frame.f_lineno for frame in frames])
+        loop = {"lines": sorted(lines)[:30]} if len(frames) <= DEEP else {}
+        return {"kind": "", "message": ""} | where | loop | signs(frames)

@@ -1,0 +1,158 @@
+"""Find small edits after which a task gives the right replies to some calls.
+
+A probe is one such call: {"calls": pickled bytes, as for Batch.run; "steps": the lines that it may
+run; "right": what `behaviour` gives for the reference}. Where it lists several calls, they share a
+module, and the last is judged. The failing calls come first.
+
+It runs the student's code with wrong edits in it. One that catches every exception may never end,
+so the caller needs a limit of its own.
+"""
+
+import __future__
+
+import ast
+import math
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from operator import length_hint
+from types import FrameType
+from typing import Any
+
+from .calls import Batch, Manner
+from .edits import Edit, edits
+from .loader import Loader
+from .outline import Step
+from .statements import FILENAME, moved
+from .values import rebuilt, tidy_lines
+
+Probe = dict[str, Any]
+
+
+class _TooLong(BaseException):
+    pass
+
+
+class Repairs:
+    def __init__(
+        self,
+        lines: list[str],
+        steps: list[Step],
+        loader_of: Callable[[list[Step]], Loader],
+        task: str,
+        manner: Manner,
+        same_text: dict[str, str] | None,
+    ) -> None:
+        """`lines` is the whole file. `same_text` is None for a task that does not print."""
+        self._lines, self._steps, self._loader_of = lines, steps, loader_of
+        self._task, self._manner, self._same_text = task, manner, same_text
+        self._ran: set[int] = set()
+        self._limits: dict[bytes, int] = {}
+        self._left = iter(range(0))
+        self._texts: dict[int, list[str]] = {}
+        self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
+
+    def plan(self, editable: Sequence[int], failing: Sequence[Probe]) -> None:
+        """Edit only the steps given, and in a function only where a failing call ran."""
+        for probe in failing:
+            self._passes(self._loader_of(self._steps), probe)
+            # Many edits never end, so they get little more than the student's own code needed.
+            used = probe["steps"] - length_hint(self._left)
+            self._limits[probe["calls"]] = max(
+                probe["steps"] // 5, 3 * used * (used < probe["steps"])
+            )
+        for index in editable:
+            step = self._steps[index]
+            span = range(step.line, step.last + 1)
+            if step.defines and self._ran.isdisjoint(span):
+                continue
+            ran = {at - step.line for at in span if at in self._ran or not step.defines}
+            try:
+                text = self._texts[index] = _bare(self._lines[step.line - 1 : step.last])
+                self.edits += [(edit, index) for edit in edits(text, ran | {0})]
+            except (SyntaxError, ValueError, RecursionError):  # It holds a notebook's magic.
+                continue
+        unique: dict[object, tuple[Edit, int]] = {}
+        for edit, index in sorted(self.edits, key=lambda pair: pair[0].rank):
+            unique.setdefault((index, edit.start, edit.end, *edit.new), (edit, index))
+        self.edits = list(unique.values())
+
+    def line(self, number: int) -> int:
+        """The line of the file that an edit points at."""
+        edit, index = self.edits[number]
+        return self._steps[index].line + edit.line
+
+    def edited(self, number: int) -> list[str]:
+        """Its step's new text."""
+        edit, index = self.edits[number]
+        return [*self._texts[index][: edit.start], *edit.new, *self._texts[index][edit.end :]]
+
+    def works(self, number: int, probes: Sequence[Probe]) -> bool:
+        index, steps = self.edits[number][1], list(self._steps)
+        flags = __future__.annotations.compiler_flag
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
+        except (SyntaxError, ValueError, RecursionError):
+            return False
+        steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
+        loader = self._loader_of(steps)
+        return all(self._passes(loader, probe) for probe in probes)
+
+    def _passes(self, loader: Loader, probe: Probe) -> bool:
+        self._left = left = iter(range(self._limits.get(probe["calls"]) or probe["steps"]))
+        note = None if self._texts else self._ran.add
+
+        def follow(frame: FrameType, _event: str, _arg: object) -> Any:
+            if next(left, None) is None:
+                raise _TooLong
+            if note and frame.f_code.co_filename == FILENAME:
+                note(frame.f_lineno)
+            return follow if frame.f_code.co_filename == FILENAME else None
+
+        batch = Batch(loader, self._manner._replace(spied=probe.get("spied")))
+        batch.watch = follow  # type: ignore[assignment]
+        batch.run(self._task, probe["calls"], loads=1)
+        return is_same(
+            behaviour(batch.report, self._same_text), probe["right"], self._manner.forgiving
+        )
+
+
+def behaviour(report: dict[str, Any], same_text: dict[str, str] | None) -> list[Any]:
+    """Of a batch's last call: its value, or its lines if it prints; its error; changes; tries."""
+    last = len(report["values"]) - 1
+    printed = report["outputs"].get(last, "")
+    answer = report["values"][last] if same_text is None else tidy_lines(printed, same_text)
+    error = report["crashes"].get(last, {}).get("base")
+    return [answer, error, report["changed"].get(last), report["spied"].get(last)]
+
+
+def is_same(sent: Any, right: Any, forgiving: bool) -> bool:
+    return bool(sent == right) or _close(rebuilt(sent, forgiving), rebuilt(right, forgiving))
+
+
+def _close(got: Any, right: Any) -> bool:
+    """As `==`, but the last digits of a float depend on the order of the sums."""
+    if isinstance(right, float) and type(got) in (int, float):
+        return abs(got) < 1e308 and math.isclose(got, right, abs_tol=1e-12)
+    if type(got) is type(right) and isinstance(right, list | tuple) and len(got) == len(right):
+        return all(map(_close, got, right))
+    if isinstance(got, dict) and isinstance(right, dict) and got.keys() == right.keys():
+        return all(_close(got[key], right[key]) for key in right)
+    return bool(got == right)
+
+
+def _bare(lines: list[str]) -> list[str]:
+    """At the margin, and with its docstring blanked, which would be compiled at every edit."""
+    lines = textwrap.dedent("\n".join(lines).replace("\xa0", " ")).split("\n")
+    body = getattr(ast.parse("\n".join(lines)).body[0], "body", [])
+    if (
+        body[1:]
+        and isinstance(body[0], ast.Expr)
+        and isinstance(body[0].value, ast.Constant)
+        and body[0].lineno > 1
+    ):
+        span = range(body[0].lineno - 1, body[0].end_lineno or 0)
+        return ["" if at in span else line for at, line in enumerate(lines)]
+    return lines
