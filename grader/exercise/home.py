@@ -44,10 +44,11 @@ def _is_telling(call: Case) -> bool:
     return call in Stack.TRACED or (call.task == "pintaTablero" and n > 1)
 
 
-# A mistake is named by its answers to these. The last tells the top queen from the bottom one.
+# A mistake is named by its answers to these. The last ones tell look-alikes apart.
 TELLING = (
     *filter(_is_telling, (*PUBLIC, *Stack.TRACED, *MORE, *First.SIZES[:1])),
     case("hayConflicto", [(1, 1), (2, 2), (3, 8)]),
+    *(Solve.EDGES[1], First.EDGES[1]),
 )
 
 

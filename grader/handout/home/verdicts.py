@@ -65,7 +65,10 @@ class Judge:
         if obstacle := self.obstacle(task):
             return Verdict(obstacle)
         best = self._in_reading(task, 0)
-        if (first_fault := best.fault) and self._other_readings:
+        first_fault = best.fault
+        if first_fault and first_fault.reply and first_fault.reply.ran_away:
+            return best  # So would it in the other readings, and dearly.
+        if first_fault and self._other_readings:
             self.loaders += self._untried
             for reading in range(1, len(self.loaders)):
                 if best.rank < _PASSED and self._may_differ(first_fault, self.asker(task, reading)):
@@ -77,9 +80,6 @@ class Judge:
         old = fault.reply
         if not old or fault.earlier or "examples" in old.call:
             return True
-        if old.ran_away:  # To repeat it would be dear, so the smallest call stands for it.
-            small = asker.about["calls"][:1]
-            return old.call in small and not asker.alone(old.call).ran_away
         new = asker.alone(old.call)
         return (old.sent, old.changed, old.crash) != (new.sent, new.changed, new.crash)
 
