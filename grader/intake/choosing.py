@@ -51,6 +51,8 @@ def may_be_work(file: File) -> bool:
 
 
 def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Submission:
+    # The handout's own page or data is no failed attempt at a program.
+    files = (file for file in files if may_be_work(file) or file.name not in wanted.tools)
     with ExitStack() as open_:
         reader = _Reader(wanted, open_)
         programs = list(reader.programs([file for file in files if file.read], depth=0))

@@ -62,7 +62,8 @@ class Program:
         fault, waits_for, partly, reading = self.judge.verdict(task)
         other = ", ".join(waits_for)
         if fault:
-            return "failed", self._card(self._explained(task, fault, reading))
+            card = self._card(self._explained(task, fault, reading))
+            return "failed", card if task in fault.what else f"{task}: {card}"
         if other and partly:
             return "partly", _(
                 "{task} is right so far. The rest of its tests wait for {other}.",
@@ -142,7 +143,7 @@ def _report(program: Program, last_word: str = "") -> bool:
         failed=failed,
         waiting=len(states) - passed - failed,
     )
-    _print("\n".join(["", *program.notes(), total, last_word]).rstrip())
+    _print("\n".join(["", *program.notes(), total, textwrap.fill(last_word, 80)]).rstrip())
     return passed == len(states)
 
 
