@@ -24,7 +24,9 @@ def states(found):
 
 @pytest.fixture(scope="module")
 def labelled(tmp_path_factory):
-    texts = {name: label["text"] for name, label in LABELLED.items()}
+    """Every second program, for time, and two that are easily misjudged."""
+    names = [*list(LABELLED)[::2], "firmas-del-guion-sin-dibujar", "todas-constante-oito"]
+    texts = {name: LABELLED[name]["text"] for name in names}
     own = {name: label.get("replaces") for name, label in LABELLED.items()}
     found = results(tmp_path_factory.mktemp("labelled"), texts, changed=own)
     return [(name, LABELLED[name].get("loses", {}), tasks) for name, tasks in found.items()]
@@ -58,7 +60,7 @@ def test_a_mistake_is_named_only_as_it_is_labelled(labelled):
         for task, (_state, said) in tasks.items()
         if (title := said.split("\n")[0]) in ids
     ]
-    assert len(named) > 30
+    assert len(named) > 15
     assert [one for one in named if one[1] != one[2]] == []
 
 

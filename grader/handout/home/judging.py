@@ -123,6 +123,8 @@ def named(fault: Fault, asker: Asker, source: Source, doubted: set[str]) -> Faul
     about, seen = asker.about, []
     if not (about["mistakes"] and fault.reply) or fault.earlier:
         return fault
+    if fault.reply.crash and not fault.reply.tries:  # Any code may crash, or never end.
+        return fault
     for call in about["telling"]:
         reply = asker.alone(call)
         if reply.ran & doubted or (reply.crash and not reply.tries):

@@ -19,10 +19,11 @@ from grader.sandbox.guest.outline import Outline
 from grader.sandbox.guest.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
+_LIVE_STEPS = 400_000  # Where the demo runs too, which a wrong function can make very long.
 _STACK_BYTES = 64 << 20
 _DEEPEST = 10_000
 _MEMORY = 200 << 20
-_PATIENCE = 20  # Seconds, for a call whose few steps are each very slow.
+_PATIENCE = 10  # Seconds, for a call whose few steps are each very slow.
 _streams: list[Any] = []  # As the last call left them, for one that goes on in its module.
 
 
@@ -32,7 +33,7 @@ def loaders(outline: Outline, endless: set[int]) -> Iterator[Loader]:
         while True:
             steps = [step for step in reading.steps if step not in endless]
             loader = Loader(outline.steps, reading._replace(steps=steps), outline.names, {})
-            if (stuck := _step_that_never_ends(loader)) is None:
+            if (stuck := _step_that_never_ends(loader, reading.live)) is None:
                 yield loader
             elif not reading.live:
                 endless.add(stuck)
@@ -40,14 +41,14 @@ def loaders(outline: Outline, endless: set[int]) -> Iterator[Loader]:
             break
 
 
-def _step_that_never_ends(loader: Loader) -> int | None:
+def _step_that_never_ends(loader: Loader, live: bool) -> int | None:
     begun: list[int] = []
 
     def set_up(watch: Watch) -> None:
         sys.settrace(watch)
         Batch(loader, Manner()).load(begun.append)
 
-    return begun[-1] if _within(_SET_UP_STEPS, set_up) else None
+    return begun[-1] if _within(_LIVE_STEPS if live else _SET_UP_STEPS, set_up) else None
 
 
 class Follower(Watch):
