@@ -20,6 +20,7 @@ import psutil
 
 import grader
 from grader import api
+from grader.authoring.new import STARTER
 from grader.grading.pool import usable_cores
 from tools import rivals
 from tools.rivals import EXERCISE
@@ -46,7 +47,7 @@ def labelled(work: Path) -> tuple[list[str], list[tuple[str, set[str]]]]:
             ]
             text = "\n\n\n".join(["hechas = 0", *kept, label["code"]])
             (work / "one.py").write_text(text, "utf-8")
-            checks = grader.grade(work / "one.py").students[0].checks
+            checks = grader.grade(work / "one.py", quick=True).students[0].checks
             talks = task == "disponibles" and "print" in label["code"]
             if talks or any(check.verdict == "over-budget" for check in checks):
                 continue
@@ -72,7 +73,9 @@ def a_class(
     return programs, failed
 
 
-def with_the_kit(programs: dict[str, str], work: Path, cores: int) -> tuple[float, rivals.Failed]:
+def with_the_kit(
+    programs: dict[str, str], work: Path, cores: int, flags: tuple[str, ...] = ()
+) -> tuple[float, rivals.Failed]:
     (work / "class").mkdir(parents=True)
     for student, text in programs.items():
         (work / "class" / f"{student}.py").write_text(text, "utf-8")
@@ -84,6 +87,7 @@ def with_the_kit(programs: dict[str, str], work: Path, cores: int) -> tuple[floa
         str(work / "out"),
         "--jobs",
         str(cores),
+        *flags,
     ]
     start, peaks = time.perf_counter(), dict[int, int]()
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
@@ -125,6 +129,27 @@ def one_student(work: Path) -> None:
     )
 
 
+def small_exercise(work: Path, cores: int) -> bool:
+    """The starter, where a student costs little but the kit's own overhead."""
+    right = (STARTER / "solution" / "subsets.py").read_text("utf-8")
+    slips = [("<= target", "< target"), ("index + 1)", "index + 2)"), ("<= 0", "< 0")]
+    texts = [right.replace(*slips[n // 3 % 3]) if n % 3 == 0 else right for n in range(600)]
+    programs = {f"s{n:04}": text.replace("found", f"found{n}") for n, text in enumerate(texts)}
+    exercise = ("--exercise", str(STARTER))
+    runs = {
+        "kit --quick": with_the_kit(programs, work / "quick", cores, (*exercise, "--quick")),
+        "kit": with_the_kit(programs, work / "full", cores, exercise),
+        "pytest": rivals.with_plain_checks(STARTER, programs, work / "pytest", cores),
+    }
+    for name, (seconds, _failed) in runs.items():
+        times = runs["pytest"][0] / seconds
+        print(
+            f"starter, {name}: {seconds / len(texts) * 1000:.0f} ms each, {times:.1f} times pytest"
+        )
+    wrong = {student for student, text in zip(programs, texts, strict=True) if text != right}
+    return all({s for s in failed if failed[s]} == wrong for _seconds, failed in runs.values())
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -132,7 +157,13 @@ def main() -> int:
     )
     parser.add_argument("--skip-nbgrader", action="store_true", help="it takes minutes")
     flags, cores, verified = parser.parse_args(), usable_cores(), True
-    graders = {"kit": with_the_kit, "pytest": rivals.with_pytest, "nbgrader": rivals.with_nbgrader}
+    quick = partial(with_the_kit, flags=("--quick",))
+    graders: dict[str, Callable[..., tuple[float, rivals.Failed]]] = {
+        "kit": with_the_kit,
+        "kit --quick": quick,
+        "pytest": rivals.with_pytest,
+        "nbgrader": rivals.with_nbgrader,
+    }
     runs = [(name, 200) for name in graders if not (flags.skip_nbgrader and name == "nbgrader")]
     api.sandbox(print)
     with tempfile.TemporaryDirectory() as scratch:
@@ -145,7 +176,7 @@ def main() -> int:
             seconds, failed = graders[name](programs, Path(scratch, f"{name}{size}"), cores)
             # The others also charge the callers of a wrong helper.
             agree = sum(
-                failed[s] == tasks if name == "kit" or not tasks else tasks <= failed[s]
+                failed[s] == tasks if name.startswith("kit") or not tasks else tasks <= failed[s]
                 for s, tasks in expected.items()
             )
             verified &= agree == size
@@ -154,6 +185,8 @@ def main() -> int:
                 f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
                 f"{seconds / size / first:.2f} times the first; {agree} graded as labelled"
             )
+        if not flags.scale:
+            verified &= small_exercise(Path(scratch, "small"), cores)
     return int(not verified)
 
 

@@ -32,6 +32,12 @@ import pytest, baseline, reinas
 def test(task):
     baseline.check(task, vars(reinas))
 """
+_FIXTURES = """\
+import pytest, handed_in, right
+
+student = pytest.fixture(lambda: handed_in, name="student")
+reference = pytest.fixture(lambda: right, name="reference")
+"""
 
 
 def _add_checks(folder: Path) -> None:
@@ -63,21 +69,43 @@ def _python(*arguments: str, cwd: Path, **variables: str) -> str:
 def with_pytest(programs: dict[str, str], work: Path, cores: int) -> tuple[float, Failed]:
     _add_checks(work / "checks")
     (work / "checks" / "test_all.py").write_text(_TESTS, "utf-8")
+    seconds, said = _one_process_each(programs, "reinas", work, cores)
+    passed = {student: re.findall(r"PASSED .*\[(\w+)\]", text) for student, text in said.items()}
+    return seconds, {student: EXERCISE.tasks.keys() - set(passed[student]) for student in said}
+
+
+def with_plain_checks(
+    folder: Path, programs: dict[str, str], work: Path, cores: int
+) -> tuple[float, Failed]:
+    """An exercise's own checks, with the student imported and no kit."""
+    checks = shutil.copytree(folder / "checks", work / "checks")
+    shutil.copy(next(folder.glob("solution/*.py")), checks / "right.py")
+    (checks / "grader.py").write_text(
+        "def task(*a, **k):\n    return lambda check: check\n", "utf-8"
+    )
+    (checks / "conftest.py").write_text(_FIXTURES, "utf-8")
+    seconds, said = _one_process_each(programs, "handed_in", work, cores)
+    passes = {student: re.search(r"(?m)^\d+ passed in", text) for student, text in said.items()}
+    return seconds, {student: set() if passes[student] else {"some task"} for student in said}
+
+
+def _one_process_each(
+    programs: dict[str, str], module: str, work: Path, cores: int
+) -> tuple[float, dict[str, str]]:
     for student, text in programs.items():
         (work / student).mkdir()
-        (work / student / "reinas.py").write_text(text, "utf-8")
+        (work / student / f"{module}.py").write_text(text, "utf-8")
 
-    def grade(student: str) -> set[str]:
+    def grade(student: str) -> str:
         # Only the plugin that it needs is loaded: the others here would slow it down unfairly.
         flags = ["-q", "-rp", "--tb=short", "--timeout=10", "-p", "pytest_timeout"]
         flags += ["--disable-plugin-autoload", "-pno:cacheprovider"]
-        said = _python("pytest", *flags, cwd=work / "checks", PYTHONPATH=str(work / student))
-        return EXERCISE.tasks.keys() - set(re.findall(r"PASSED .*\[(\w+)\]", said))
+        return _python("pytest", *flags, cwd=work / "checks", PYTHONPATH=str(work / student))
 
     start = time.perf_counter()
     with ThreadPoolExecutor(cores) as threads:
-        failed = dict(zip(programs, threads.map(grade, programs), strict=True))
-    return time.perf_counter() - start, failed
+        said = dict(zip(programs, threads.map(grade, programs), strict=True))
+    return time.perf_counter() - start, said
 
 
 def with_nbgrader(programs: dict[str, str], course: Path, _cores: int) -> tuple[float, Failed]:

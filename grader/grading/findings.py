@@ -50,7 +50,7 @@ def findings(
         hint = Message(advice.TO_QUESTION[places[0].kind])
         if places[1:]:
             hint = _("One small change at any one of these lines is enough.")
-        if first.hint and set(first.lines) & set(lines):
+        if first.hint and (causes[0].hint or set(first.lines) & set(lines)):
             hint = Message("{first} {second}", {"first": first.hint, "second": hint})
         first = replace(first, lines=lines, hint=hint)
     if mistake:

@@ -6,6 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from grader.errors import InputError
 from grader.grading.caller import Caller
 from grader.grading.cases import Case, Cases, Reply
@@ -16,13 +18,25 @@ from grader.grading.tasks import Task
 from grader.sandbox.allowance import Allowance
 from grader.sandbox.cache import interpreter
 from grader.sandbox.guest.calls import Manner
-from grader.sandbox.guest.values import tidy_lines
+from grader.sandbox.guest.values import rebuilt, tidy_lines
 from grader.sandbox.instance import Trap
+from grader.sandbox.replies import Crash
 from grader.sandbox.session import Session, Source
 
 REFERENCE_FUEL = 5_000_000_000
 _CHEAP = 100_000  # Calls that cost less are measured together, and each counts as this much.
 _TOGETHER = 50
+
+
+class Answer(Struct, array_like=True):
+    task: str
+    call: bytes
+    work: int
+    sent: Any
+    output: str
+    changed: list[Any] | None
+    spied: list[Any] | None
+    crash: Crash | None
 
 
 class Reference:
@@ -36,17 +50,19 @@ class Reference:
 
     def case(self, task: str, /, *args: Any, **keywords: Any) -> Case:
         """Equal calls are one object, so that every check shares the student's one reply."""
-        key = task, pickle.dumps((args, keywords))
-        if key not in self._cases:
-            self._cases[key] = Case(task, *pickle.loads(key[1]))
-        return self._cases[key]
+        return self._case(task, pickle.dumps((args, keywords)))
+
+    def _case(self, task: str, call: bytes) -> Case:
+        if (task, call) not in self._cases:
+            self._cases[task, call] = Case(task, *pickle.loads(call))
+        return self._cases[task, call]
 
     def answer(self, cases: Cases) -> None:
         if cases in self._answered:
             return
         new = [case for case in dict.fromkeys(cases) if case.right is None]
-        self._caller.session.source.allowance = Allowance()
         for start in range(0, len(new), _TOGETHER):
+            self._caller.session.source.allowance = Allowance()
             together = tuple(new[start : start + _TOGETHER])
             replies: Sequence[Reply] | Trap = Trap.FUEL
             if len(together) > 10:
@@ -54,12 +70,25 @@ class Reference:
             if isinstance(replies, Trap):
                 replies = [self._caller.call_one(case, REFERENCE_FUEL) for case in together]
             for reply in replies:
-                case = reply.case
-                case.right, case.value, case.output = reply, reply.value, reply.output
-                case.work = max(reply.fuel, _CHEAP)
+                _settle(reply)
         self._answered.add(cases)
         if like := tuple({case.budget_like: None for case in new if case.budget_like}):
             self.answer(like)
+
+    def answers(self) -> list[Answer]:
+        known = ((key, case, case.right) for key, case in self._cases.items())
+        return [
+            Answer(*key, case.work, r.sent, r.output, r.changed, r.spied, r.crash)
+            for key, case, r in known
+            if r and not r.trap
+        ]
+
+    def learn(self, answers: list[Answer]) -> None:
+        for a in answers:
+            case, value = self._case(a.task, a.call), rebuilt(a.sent, self.forgiving)
+            reply = Reply(case, a.sent, value, output=a.output, changed=a.changed, fuel=a.work)
+            reply.spied, reply.crash = a.spied, a.crash
+            _settle(reply)
 
     def tidy_lines(self, output: str) -> list[str]:
         return tidy_lines(output, self.settings.same_text)
@@ -77,6 +106,12 @@ class Reference:
         source = self.source([self.solution.source])
         imported = source.outline.as_imported
         return Caller(Session(source, imported), self.tasks, Manner(self.forgiving))
+
+
+def _settle(reply: Reply) -> None:
+    case = reply.case
+    case.right, case.value, case.output = reply, reply.value, reply.output
+    case.work = max(reply.fuel, _CHEAP)
 
 
 def reference_of(folder: Path) -> Reference:

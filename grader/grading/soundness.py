@@ -8,6 +8,7 @@ from grader.grading.attempts import Judge
 from grader.grading.checks import Skipped
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.grading.package import part_of
+from grader.grading.remembered import recall, remember
 from grader.grading.tasks import Check
 from grader.i18n import ENGLISH
 from grader.sandbox.allowance import Allowance, OverLimit
@@ -17,6 +18,12 @@ from grader.sandbox.allowance import Allowance, OverLimit
 def sound(exercise: Exercise) -> Exercise:
     """The exercise, without the checks that are skipped."""
     with ONE_AT_A_TIME, ExitStack() as sessions:
+        if earlier := recall(exercise):
+            exercise.count(
+                [check for check in exercise.checks.all if check.item in earlier.counted]
+            )
+            exercise.reference.learn(earlier.answers)
+            return exercise
         try:
             for optional in ("mistakes", "pictures"):
                 part_of(exercise.folder, optional)
@@ -24,6 +31,7 @@ def sound(exercise: Exercise) -> Exercise:
             _require_nothing_for_the_skeleton(exercise, sessions)
         except OverLimit as limit:
             raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit
+        remember(exercise)
     return exercise
 
 

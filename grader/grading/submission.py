@@ -14,6 +14,7 @@ from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.grading.findings import findings, left_out, lines_to_look_at
 from grader.grading.locating import Place, locate
 from grader.grading.mistakes import UNIVERSAL, Mistake
+from grader.grading.origins import failed_line
 from grader.grading.ungraded import fault, unreadable
 from grader.i18n import ENGLISH, Translator, _
 from grader.results import (
@@ -136,7 +137,9 @@ class Grader:
 
     def _places(self, attempt: Attempt, mistake: Mistake | None) -> list[Place]:
         """A named mistake needs no line, unless that of its crash would be taken for the cause."""
-        stops = any(f.reply and not f.reply.finished for f in attempt.failures.values())
+        stops = [f.reply for f in attempt.failures.values() if f.reply and not f.reply.finished]
+        if any(failed_line(attempt.trial, reply) for reply in stops):
+            return []
         is_certain = attempt.trial.obstacle() or (mistake and (mistake in UNIVERSAL or not stops))
         return [] if self.quick or is_certain else locate(attempt, self.exercise)
 

@@ -111,7 +111,7 @@ class Session:
         )
         batch = parse(reply, BatchReply)
         if isinstance(batch, Trap) or any(c.kind == "MemoryError" for c in batch.crashes.values()):
-            self._instance.alive = False
+            self._instance.close()  # At once, since it may hold all the memory that it can.
         return batch, max(used - loading, 0)
 
     def ask_guest(self, operation: str, fuel: int, **arguments: Any) -> str | Trap:
@@ -132,7 +132,7 @@ class Session:
 
     def _load(self) -> SetUp:
         while isinstance(set_up := self._try_to_load(), int):
-            self._instance.alive = False
+            self._instance.close()
             if self.reading.live:
                 raise NeverLoads
             if set_up in self.source.endless or set_up not in self.reading.steps:  # It lied.

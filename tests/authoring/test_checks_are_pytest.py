@@ -251,3 +251,11 @@ def test_any_doctest_is_a_public_test(exercise, tmp_path):
     for text, status in [(NOTAS, 0), (NOTAS.replace(" / len(quedan)", ""), 1)]:
         write(tmp_path, {"h/notas.py": text})
         assert run(sys.executable, "-m", "pytest", cwd=tmp_path / "h").returncode == status
+
+
+def test_an_edit_of_the_reference_is_never_graded_by_what_was_remembered(exercise):
+    folder, check = exercise(MEDIA), ("check", "ana.py", "--exercise", "notas")
+    write(folder.parent, {"ana.py": NOTAS})
+    assert [queens(*check, cwd=folder.parent).returncode for _run in range(2)] == [0, 0]
+    write(folder, {"solution/notas.py": NOTAS.replace("raise ValueError", "raise KeyError")})
+    assert "the reference fails" in queens(*check, cwd=folder.parent).stderr

@@ -25,7 +25,7 @@ def lines_of(result, text):
     [
         ("    return libres", "    return libres.sort()"),
         ('fila[c] = "*"', 'fila[c] == "*"'),
-        ("if solucion is not None:", "if solucion is None:"),
+        ("return list(ocup)", "return list(ocup[1:])"),
         ("if not hayConflicto(pila):", "if not hayConflicto(pila[-1]):"),
         ("pila.pop()", "pila.pop"),
         ("pila.append((filled + 1, 1))", "pila.append(filled + 1, 1)"),
