@@ -64,7 +64,7 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
 
     write(course / "release/reinas", {"mine.ipynb": nbformat.writes(wrong)})
     said = nbgrader("validate", "mine.ipynb", cwd=course / "release/reinas").stdout
-    assert "disponibles([3, 5]) returns [0, 1, 2, 4, 7]" in said
+    assert "Only one diagonal is checked" in said
     (course / "release/reinas/mine.ipynb").unlink()
 
     done = nbgrader("autograde", "*")
