@@ -3,10 +3,20 @@
 Part 1 searches by recursion. There is one queen per row, so a placement is a list: ocup[i] is
 the column of the queen in row i. Rows and columns count from 0.
 
+Part 1 has names from a Spanish course: disponibles (available), ocup (occupied), resolver
+(solve), pintar (draw), tablero (board), reinas (queens), primera solucion (first solution).
+
 Part 2 searches with a stack of (row, column) records. There, rows and columns count from 1.
+
+Part 2 has names from Spanish too: hay conflicto (there is a conflict) and pila (stack).
 
 No function leaves the list that it was given changed. Use the standard library only.
 """
+
+from __future__ import annotations
+
+
+# -------------------- Part 1 --------------------
 
 
 def disponibles(ocup: list[int], n: int = 8) -> list[int]:
@@ -40,13 +50,21 @@ def resolver(ocup: list[int], n: int = 8, pintar: bool = False) -> None:
        from 1, and the columns with no spaces between them. Print nothing else.
     3. If pintar is True, follow each line with its board.
 
-    The count may start again at each call, or go on from one call to the next.
+    The count must outlive each recursive call, as a static variable does in Java. One way is a
+    variable that gets its first value outside the function, and that the function declares global.
+    The count may start again each time that you use resolver, or go on from the last time.
 
     >>> resolver([])  # doctest: +ELLIPSIS
     Solucion 1 04752613
     Solucion 2 05726314
     ...
     Solucion 92 73025164
+    >>> resolver([1], 4, pintar=True)  # doctest: +ELLIPSIS
+    Solucion ... 1302
+    .*..
+    ...*
+    *...
+    ..*.
     """
     raise NotImplementedError  # Replace this line with your code.
 
@@ -55,6 +73,10 @@ def pintaTablero(reinas: list[int]) -> None:
     """Print the board: len(reinas) rows of as many characters, "*" for a queen, "." for the rest.
 
     reinas[i] is the column of the queen in row i, counted from 0. Leave reinas as it was.
+
+    1. Go through the rows from the first, and begin each with "." in every column.
+    2. Put "*" in the column of that row's queen.
+    3. Print the row as one line, with nothing between its characters.
 
     >>> pintaTablero([0, 4, 7, 5, 2, 6, 1, 3])
     *.......
@@ -82,6 +104,9 @@ def primeraSolucion(ocup: list[int], n: int = 8) -> list[int] | None:
     None
     """
     raise NotImplementedError  # Replace this line with your code.
+
+
+# -------------------- Part 2 --------------------
 
 
 def hayConflicto(pila: list[tuple[int, int]]) -> bool:
@@ -126,8 +151,14 @@ def resolverPila(n: int) -> list[tuple[int, int]] | None:
 
 
 if __name__ == "__main__":
-    print(disponibles([3, 5]))
-    pintaTablero([0, 4, 7, 5, 2, 6, 1, 3])
-    resolver([])
-    print(primeraSolucion([]))
-    print(resolverPila(8))
+    for _example in [
+        lambda: print(disponibles([3, 5])),
+        lambda: pintaTablero([0, 4, 7, 5, 2, 6, 1, 3]),
+        lambda: resolver([]),
+        lambda: print(primeraSolucion([])),
+        lambda: print(resolverPila(8)),
+    ]:
+        try:
+            _example()
+        except NotImplementedError:
+            print("(This example needs a function that is not written yet.)")

@@ -1,20 +1,25 @@
-"""The public tests. In this folder, run: python -m pytest
+"""The public tests. Run this file, or type in this folder: python -m pytest
 
-They try the examples in each function's docstring. The grader tries these and many more.
+They try the examples in each function's docstring, and more. The grader tries many more.
 """
 
+import sys
 from pathlib import Path
 
-import pytest
+from support.public import Program, check_folder
 
-from support.public import Program
+if __name__ == "__main__":
+    sys.exit(0 if check_folder(Path(__file__).parent) else 1)
+
+import pytest  # Only now, so that Run works without it.
 
 PROGRAM = Program.in_folder(Path(__file__).parent)
 
 
 @pytest.mark.parametrize("task", list(PROGRAM.tasks))
 def test_examples(task: str) -> None:
-    if reason := PROGRAM.waits_for(task):
-        pytest.skip(reason)
-    if task in PROGRAM.faults:
-        pytest.fail(PROGRAM.faults[task], pytrace=False)
+    state, said = PROGRAM.result(task)
+    if state == "failed":
+        pytest.fail(said, pytrace=False)
+    if state != "passed":
+        pytest.skip(said)

@@ -10,8 +10,8 @@ from .names import binds, is_stub, mentions, nearest
 from .readings import Reading, readings
 from .statements import Statement, split
 
-# The notebook's own cells, which run the public checks, are told by these names.
-_FROM_THE_HANDOUT = ("In", "support.public", "watch_search")
+# The handout's own lines, such as the cells that run the public tests, are told by these names.
+_FROM_THE_HANDOUT = ("In", "support.public", "watch_search", "__future__")
 
 
 class Step(NamedTuple):

@@ -5,11 +5,13 @@ Within a group, cheap calls come first: a function that never ends is then found
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice, product
 from typing import Any
 
 from grader.checking import Case, Cases
 
 from . import reference
+from .board import attacker
 from .reference import REFERENCE
 
 _SEARCHES = ("resolver", "primeraSolucion", "resolverPila")
@@ -103,6 +105,14 @@ def _lone_attacks() -> Iterator[tuple[reference.Stack]]:
     return (_stack(*pair) for pair in found.values())
 
 
+def _unattacked_tops() -> Iterator[tuple[reference.Stack]]:
+    """For each square, a stack that does not attack it, so that a rule about one square shows."""
+    for square in product(range(8), repeat=2):
+        below = (ocup for ocup in prefixes(8) if len(ocup) == square[0])
+        safe = (ocup for ocup in below if not attacker(square, list(enumerate(ocup))))
+        yield from (_stack(ocup, square[1]) for ocup in islice(safe, 1))
+
+
 EXAMPLE_BOARD = _solutions(8)[0]
 HALF_BOARD = EXAMPLE_BOARD[:4]
 _LARGE = {n: reference.primeraSolucion([], n) or [] for n in (9, 10, 12)}
@@ -165,8 +175,7 @@ class Conflict:
     STACKS = _each(
         "hayConflicto",
         [_stack(ocup, c) for n in (4, 5) for ocup in _unfinished(n) for c in range(n)]
-        + [*_lone_attacks()]
-        + [_stack(p[:-1], p[-1]) for p in [*_PARTIAL_8, *_solutions(8)[::23]]]
+        + [*_lone_attacks(), *_unattacked_tops()]
         + [_stack(p, c) for p in {len(p): p for p in _unfinished(8)}.values() for c in range(8)]
         + [_stack(_LARGE[12][:rows], c) for rows in (9, 11) for c in range(12)],
     )

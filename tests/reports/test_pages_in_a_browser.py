@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from grader import commands
-from grader.exercise.handout.watch_search import SCRIPT as SCRIPT_OF_THE_PLAYER
 from grader.handout.files import handout
 from grader.policy.reading import read_course
 from tests.exercise.test_trace import FRAMES, TRIED
@@ -153,7 +152,6 @@ def test_with_scripts_off_the_search_and_each_lost_points_reason_can_be_read(bro
 
 def test_a_notebook_shows_the_same_player(visit, out):
     home = write(out / "home", handout(EXERCISE, read_course(None, EXERCISE.tasks)))
-    shutil.copy(SCRIPT_OF_THE_PLAYER, home)
     script = (
         "from IPython import InteractiveShell; from IPython.utils.capture import capture_output\n"
         "from watch_search import watch\n"

@@ -120,8 +120,7 @@ def for_script(n: int, searches: list[Search], start: int = 0, _: Text = _) -> d
 def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
     program = Program.of_history(cells) if cells else Program.in_folder(Path(__file__).parent)
-    stacks, value, problem = program.spy("resolverPila", (n,), "hayConflicto")
-    asked = [{"argument": stack} for stack in stacks]
+    asked, value, problem = program.spy("resolverPila", (n,), "hayConflicto")
     ending = problem or returned(f"resolverPila({n})", repr(rebuilt(value))[:200])
     search = observed(n, asked, ending, stopped=False)
     if not search["steps"]:

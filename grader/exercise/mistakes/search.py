@@ -93,7 +93,7 @@ def no_undo(ocup: list[int], n: int, reached: Test, copies: str, asks_again: boo
     "n-not-passed",
     _("`n` is lost on the way"),
     _("Somewhere inside, the size is 8 again. A call that is not given `n` uses that default."),
-    code=r"(?s)\A(?!.*\n(?! *def )[^\n]*\b8\b)",  # With an 8 written out, that is the cause.
+    code=r"(?ms)\A(?!.*^(?! *def )[^\n]*\b8\b)",  # With an 8 written out, that is the cause.
     lost_in=("recursion", "disponibles", "both"),
     reached=(eq, ge),
 )

@@ -85,21 +85,15 @@ class Program:
             notes[line] = f"{said}\n{self._card(faults.of_syntax(line, error, self.source))}"
         return [notes[line] for line in sorted(notes)[:10]] + self._notes
 
-    def spy(
-        self, task: str, args: Any, helper: str, detailed: bool = False
-    ) -> tuple[list[Any], Any, str | None]:
-        """What the task asks its helper about, what it returns, and anything that went wrong.
-
-        In detail, each question has the helper's answer and the task's variables too.
-        """
+    def spy(self, task: str, args: Any, helper: str) -> tuple[list[Any], Any, str | None]:
+        """The task's questions to its helper, what it returns, and anything that went wrong."""
         if obstacle := self.judge.obstacle(task):
             return [], None, self._card(obstacle)
-        manner = Manner(forgiving=True, spied=helper, detailed=detailed)
+        manner = Manner(forgiving=True, spied=helper, detailed=True)
         report = running.call(self.judge.loaders[0], task, (args, {}), _SEARCH_STEPS, manner)
         call, crash = f"{task}({', '.join(map(repr, args))})", report["crashes"].get(0)
         problem = self._card(faults.of_crash(call, crash, self.source)) if crash else None
-        asked = report["questions"] if detailed else report["spied"].get(0, [])
-        return asked, report["values"][0], problem
+        return report["questions"], report["values"][0], problem
 
     def _explained(self, task: str, fault: Fault, reading: int) -> Fault:
         if not fault.reply:

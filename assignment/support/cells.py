@@ -1,0 +1,56 @@
+"""A notebook's cells as they now stand, from the history of all that its kernel has run.
+
+Jupyter tells the kernel which cell it runs, and which were deleted. Without that, a cell is taken
+to replace an earlier one that defines the same function.
+"""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from support.source import Cell
+
+_DEFINES = re.compile(r"(?m)(?:^|\\n|')def\s+(\w+)")  # Under a cell magic, it is in a string.
+_ids: dict[int, str] = {}  # By the number of the run.
+_deleted: dict[str, int] = {}  # When each was deleted: it may be brought back, and run again.
+
+
+def _shell() -> Any:
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
+def follow() -> None:
+    """From now on, note which cell each run comes from."""
+    if shell := _shell():
+        shell.events.register("post_run_cell", _note)
+
+
+def _note(_result: object = None) -> None:
+    shell = _shell()
+    said = getattr(shell, "parent_header", {}).get("metadata", {})
+    if said.get("cellId"):
+        number = len(shell.user_ns.get("In", ())) - 1
+        _ids.setdefault(number, said["cellId"])
+        _deleted.update(dict.fromkeys(said.get("deletedCells", ()), number))
+
+
+def standing(history: Sequence[str]) -> tuple[list[Cell], bool]:
+    """Each cell as it was last run, in the order of their first runs; and whether that is sure."""
+    _note()
+    found: dict[object, Cell] = {}
+    owners: dict[str, object] = {}  # By function, the cell that defined it last.
+    is_sure = True
+    for number, text in enumerate(history[1:], 1):
+        key: object = _ids.get(number, number)
+        if number < _deleted.get(_ids.get(number, ""), 0):
+            continue
+        for name in _DEFINES.findall(text):
+            other = owners.get(name, key)
+            if other != key and name in _DEFINES.findall(found.get(other, (0, ""))[1]):
+                is_sure = False
+                if isinstance(other, int):
+                    found = {key if at == other else at: cell for at, cell in found.items()}
+            owners[name] = key
+        found[key] = number, text
+    return list(found.values()), is_sure
