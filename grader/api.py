@@ -7,6 +7,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import GraderFault, InputError
 from grader.feedback import Graded
 from grader.grading import pool
@@ -73,8 +75,10 @@ def wanted(exercise: Exercise) -> Wanted:
 
 
 def grade_one(exercise: Exercise, path: Path, course: Course) -> Graded:
-    """As much of the grade as the student may see."""
-    return course.shown(next(grade_all(exercise, [one_student(path)], course, workers=0)))
+    """For a platform: as much as the student may see and, for its staff, `attention`."""
+    whole = next(grade_all(exercise, [one_student(path)], course, workers=0))
+    shown = course.shown(whole)
+    return Graded(replace(shown.report, attention=whole.report.attention), shown.feedback)
 
 
 def grade_all(

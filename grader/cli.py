@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import os
 import sys
 import traceback
@@ -238,7 +239,9 @@ def mutants(exercise: "Exercise") -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # A narrow code page must not end a run.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.set_threshold(50_000)  # At the default, collecting takes a tenth of a short run.
     status = _run()
+    gc.freeze()  # Nor is there any use in it at exit.
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):
             stream.flush()

@@ -34,10 +34,6 @@ def policy(exercise: Exercise, course: Path | None, language: str | None) -> Cou
     return read_course(course, exercise.tasks, language)
 
 
-def _prepare_sandbox() -> Path:
-    return api.sandbox(lambda message: echo(message, err=True))
-
-
 def grade(
     exercise: Exercise,
     path: Path,
@@ -87,7 +83,6 @@ def grade(
         echo(f"Recognised {found.layout}. Submissions found: {len(found.hand_ins)}.")
         if found.ignored:
             echo(f"Not taken for a student's: {one_line(', '.join(found.ignored))}.")
-        _prepare_sandbox()
         workers = min(jobs or usable_cores(), len(handed_in))
         grading = open_.enter_context(
             closing(
@@ -143,7 +138,6 @@ def check(
         target = open_.enter_context(folder.opened(out)) if out else None
         if target and "grades.csv" in target.ours:
             raise InputError(f"{out} holds a class's results. Use another --out.")
-        _prepare_sandbox()
         whole = next(api.grade_all(exercise, [hand_in], course, workers=0))
         graded, entry = course.shown(whole), course.entry_for(whole.report)
         report = flags.without_seen(whole.report, entry, hand_in.fingerprint())
@@ -208,7 +202,6 @@ def nbgrader(exercise: Exercise, root: Path, course: Course, force: bool) -> int
     from grader.platforms.nbgrader_course import add_assignment
 
     add_assignment(exercise, root, course, force)
-    _prepare_sandbox()
     echo(f"Added the assignment. In {root}, run: nbgrader generate_assignment {exercise.stem}")
     return 0
 

@@ -14,6 +14,7 @@ from grader import api
 from grader.grading.mistakes import UNCALLABLE
 from grader.policy.reading import read_course
 from grader.results import Cell, Identity, Program, Submission
+from tests import forked
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
@@ -101,8 +102,12 @@ def run(*command, cwd=None, **variables):
     )
 
 
-def queens(*arguments, **options):
-    done = run(sys.executable, "-m", "grader", *arguments, **options)
+def queens(*arguments, cwd=None, **variables):
+    """The command line, in a process of its own. To save time, it is forked where it can be."""
+    if variables or sys.platform != "linux":
+        done = run(sys.executable, "-m", "grader", *arguments, cwd=cwd, **variables)
+    else:
+        done = forked.queens([str(word) for word in arguments], cwd, environment())
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -33,6 +33,7 @@ def edits(lines: list[str], ran: set[int]) -> Iterator[Edit]:
     nodes = list(ast.walk(tree))
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     names = list(dict.fromkeys([*(n.arg for n in nodes if isinstance(n, ast.arg)), *stored]))
+    tests = [ast.unparse(n.test) for n in nodes if isinstance(n, ast.If | ast.While)]
     for at in sorted(ran):
         for rank, kind, text in _of_words(lines[at]):
             yield Edit(rank, kind, at, at, at + 1, [text])
@@ -55,6 +56,7 @@ def edits(lines: list[str], ran: set[int]) -> Iterator[Edit]:
             if isinstance(block, list) and block and parent is not tree:
                 yield from _of_a_block(block, parent, lines)
                 yield from _missing(block, parent, lines, names)
+                yield from _unguarded(block, lines, tests)
 
 
 def _of_words(line: str) -> Iterator[tuple[int, str, str]]:
@@ -114,7 +116,11 @@ def _of_a_value(
     if node is getattr(parent, "test", None) or isinstance(parent, ast.Return | ast.BoolOp):
         yield 1, "comparison", f"(not {text})"
     if node is getattr(parent, "test", None):
-        yield from ((2, "comparison", f"{name} and {text}") for name in names)
+        yield from ((1, "comparison", f"{name} and {text}") for name in names)
+    first = parent.values[0] if isinstance(parent, ast.BoolOp) else node
+    if isinstance(first, ast.Compare) and first is not node and first.lineno == node.lineno:
+        # As in speech: `c == a or b`.
+        yield 1, "comparison", text_of(first).removesuffix(text_of(first.comparators[-1])) + text
     if isinstance(node, ast.Name):  # A position taken for the item, or a function never called.
         yield from ((2, "variable", f"{name}[{text}]") for name in names if name != text)
         yield from ((2, "call", f"{text}({name})") for name in names if text not in names)
@@ -129,7 +135,7 @@ def _of_a_value(
         ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.Call | ast.Subscript | ast.List | ast.Attribute,
     ):
         yield from ((1, "value", part) for part in parts)
-    if isinstance(node, ast.BinOp | ast.Tuple | ast.List) and len(parts) == 2:
+    if isinstance(node, ast.BinOp | ast.BoolOp | ast.Tuple | ast.List) and len(parts) == 2:
         yield 1, "order", _swapped(text, *parts)
     if isinstance(node, ast.Subscript) and isinstance(value, ast.Subscript):
         yield 1, "order", f"{text_of(value.value)}[{parts[1]}][{text_of(value.slice)}]"
@@ -211,6 +217,18 @@ def _of_a_block(block: list[ast.stmt], parent: ast.AST, lines: list[str]) -> Ite
         for margin in sorted(wider):
             yield Edit(0, "place", heading, heading, bottom, _placed(lines[heading:bottom], margin))
         yield Edit(1, "needed", heading, heading, heading + 1, [outside + "if True:"])
+
+
+def _unguarded(block: list[ast.stmt], lines: list[str], tests: list[str]) -> Iterator[Edit]:
+    """A statement goes under an `else`, or under a condition that the function has elsewhere."""
+    for above, node in zip([None, *block], block, strict=False):
+        start, end = node.lineno - 1, node.end_lineno or 0
+        margin = _margin(lines[start])
+        headings = [(1, "else:")] * (isinstance(above, ast.If) and not above.orelse)
+        headings += [(2, f"if {test}:") for test in tests if not hasattr(node, "body")]
+        for rank, heading in headings:
+            guarded = [margin + heading, *_placed(lines[start:end], margin + "    ")]
+            yield Edit(rank, "place", start, start, end, guarded)
 
 
 def _missing(

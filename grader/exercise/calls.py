@@ -107,7 +107,7 @@ def _lone_attacks() -> Iterator[tuple[reference.Stack]]:
 
 def _unattacked_tops() -> Iterator[tuple[reference.Stack]]:
     """For each square, a stack that does not attack it, so that a rule about one square shows."""
-    for square in product(range(8), repeat=2):
+    for square in product(range(8), range(8)):
         below = (ocup for ocup in prefixes(8) if len(ocup) == square[0])
         safe = (ocup for ocup in below if not attacker(square, list(enumerate(ocup))))
         yield from (_stack(ocup, square[1]) for ocup in islice(safe, 1))

@@ -139,8 +139,9 @@ class _Defaults(tuple[Any, ...]):
 @lru_cache(maxsize=512)
 def _packed(cases: Cases, required: int, forgotten: _Defaults) -> str:
     """Defaults that the student's `def` forgot are passed, so that the slip is charged once."""
-    calls = [
-        (case.args + forgotten[len(case.args) - required :] * (not case.keywords), case.keywords)
-        for case in cases
-    ]
-    return pack([pickle.loads(pickle.dumps(call)) for call in calls])  # No two may share a list.
+    calls, no_keywords = [], dict[str, Any]()
+    for case in cases:
+        args = case.args + forgotten[len(case.args) - required :] * (not case.keywords)
+        args, keywords = pickle.loads(pickle.dumps((args, case.keywords)))  # None may share a list.
+        calls.append((args, keywords or no_keywords))
+    return pack(calls)

@@ -62,6 +62,8 @@ class _Search:
         self._probes = self._failing + [
             self._probe_of(c) for c in exact[:: len(exact) // 6 + 1] if c.work < _DEAREST_PROBE / 10
         ]
+        # A failing call refutes most edits. If it is dear, a cheap one goes first.
+        self._probes.sort(key=lambda probe: probe["steps"] * (1 if probe in self._failing else 2))
 
     def run(self, found: dict[int, Place]) -> None:
         number, count = 0, self._plan()

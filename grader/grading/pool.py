@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from multiprocessing.connection import Connection
 
 from grader.feedback import Graded
 from grader.results import Submission
@@ -101,30 +102,44 @@ class _OwnPool(ProcessPoolExecutor):
 
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
-    context = multiprocessing.get_context("spawn")  # The one method that every system has.
+    # A forked worker starts with the exercise open, but only one thread on Linux forks safely.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
     lifeline, held = context.Pipe(duplex=False)
     workers = min(jobs, _WINDOWS_MAX_WORKERS) if sys.platform == "win32" else jobs
-    # A worker starts as `python -c`, which would import a student's signal.py from this folder.
-    before = os.environ.get(_SAFE_PATH)
-    os.environ[_SAFE_PATH] = "1"
-    pool = _OwnPool(workers, context, _start_worker, (lifeline,))
+    pool = _OwnPool(workers, context, _start_worker, (lifeline, held))
     try:
-        yield pool
+        with _safe_path():
+            yield pool
     finally:
         held.close()  # Workers end when this closes, as it also does if this process is killed.
         pool.shutdown(cancel_futures=True)
         lifeline.close()
-        if before is None:
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A spawned worker starts as `python -c`, which would import a student's signal.py from here.
+
+    multiprocessing takes no flags for it, so the environment is the only way to prevent that.
+    """
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = before or "1"
+    try:
+        yield
+    finally:
+        if not before:
             os.environ.pop(_SAFE_PATH, None)
 
 
-def _start_worker(lifeline: "multiprocessing.connection.Connection") -> None:
+def _start_worker(lifeline: Connection, held: Connection) -> None:
     def end_with_parent() -> None:
         try:
             lifeline.recv_bytes()
         finally:
             os._exit(0)
 
+    held.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to answer.
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -51,8 +51,6 @@ def may_be_work(file: File) -> bool:
 
 
 def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Submission:
-    # The handout's own page or data is no failed attempt at a program.
-    files = (file for file in files if may_be_work(file) or file.name not in wanted.tools)
     with ExitStack() as open_:
         reader = _Reader(wanted, open_)
         programs = list(reader.programs([file for file in files if file.read], depth=0))
@@ -82,6 +80,8 @@ class _Reader:
         self._opened = 0
 
     def programs(self, files: list[File], depth: int) -> Iterator[Program]:
+        # The handout's own page or data is no failed attempt at a program.
+        files = [f for f in files if may_be_work(f) or f.name not in self._wanted.tools]
         for file in sorted(files, key=self._likeliest_first):
             try:
                 if is_archive(file.name):

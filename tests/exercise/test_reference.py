@@ -7,7 +7,9 @@ import pytest
 from grader.exercise import calls, reference
 from grader.exercise.pictures import slides_frames
 from grader.exercise.reference import tidy_lines
+from grader.handout.doctests import plain_call, true_doctests
 from grader.handout.examples import examples
+from grader.i18n import ENGLISH
 from tests.kit import EXERCISE, ROOT, run
 
 GOLDEN = ROOT / "tests" / "golden"
@@ -60,14 +62,19 @@ def test_the_stack_goes_through_the_slides_states(n):
 
 def test_the_docstrings_examples_are_true():
     done = run(sys.executable, "-m", "doctest", "-v", EXERCISE.solution.path)
-    assert done.returncode == 0 and "13 passed" in done.stdout
+    assert done.returncode == 0 and "14 passed" in done.stdout
 
 
 def test_every_docstring_example_is_a_public_test_and_a_hidden_check_makes_each():
-    public = examples(EXERCISE, list(EXERCISE.tasks))["tasks"].values()
-    made = {example["call"] for task in public for example in task["examples"]}
-    assert {"disponibles([1], 4)", "primeraSolucion([], 3)", "resolver([])"} <= made
-    assert len(made) >= 13 and made <= set(map(str, calls.every_call()))
+    public = examples(EXERCISE, list(EXERCISE.tasks), ENGLISH)["tasks"]
+    shown = {(task, call["arguments"]) for task in public for call in public[task]["calls"]}
+    written = [
+        plain_call(EXERCISE, task, example.source)
+        for task in EXERCISE.tasks
+        for example in true_doctests(EXERCISE, task)
+    ]
+    assert len(written) == 14 and set(written) <= set(calls.every_call())
+    assert {(case.task, repr((case.args, case.keywords))) for case in written} <= shown
 
 
 def test_run_as_a_program_it_shows_what_the_handouts_program_shows():

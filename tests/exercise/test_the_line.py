@@ -30,6 +30,10 @@ def lines_of(result, text):
         ("pila.pop()", "pila.pop"),
         ("pila.append((filled + 1, 1))", "pila.append(filled + 1, 1)"),
         ("f, c = pila[i]", "c, f = pila[i]"),
+        (
+            "f == fila or c == columna or abs(columna - c) == fila - f:",
+            "c == columna or fila - f == c - columna or columna - c:",
+        ),
     ],
 )
 def test_one_small_edit_points_at_its_line_and_is_not_given_away(old, new):
@@ -45,6 +49,15 @@ def test_a_line_in_the_wrong_block_is_found_in_a_later_cell():
     result = graded(program("", ["pintaTablero"]), cell)
     shown = result.feedback.findings["pintaTablero"][0].lines
     assert (2, 2, "    j = 0") in [(line.cell, line.number, line.text) for line in shown]
+
+
+def test_a_statement_that_lacks_its_else_is_found():
+    text = program(
+        "def pintaTablero(reinas):\n    for c in reinas:\n        for j in range(len(reinas)):\n"
+        "            if j == c:\n                print('*', end='')\n            print('.', end='')\n"
+        "        print()"
+    )
+    assert lines_of(graded(text), text) == ["print('.', end='')"]
 
 
 def test_quick_gives_the_same_grade_and_no_search(tmp_path):
@@ -76,6 +89,7 @@ def test_with_no_edit_the_line_is_where_the_trouble_comes_from(text, line):
         ("pila[-1] = (fila, columna + 1)", "columna += 1", "no-shift-after-pop"),
         ("pila[-1]\n    for i in range(len(pila) - 1):\n        f, c = pila[i]\n        if f == fila or c == columna or abs(columna - c) == fila - f:", "pila[0]\n    for f, c in pila[1:]:\n        if abs(columna - c) in (0, f - fila):", "only-first-queen"),
         ("    return libres", "    return libres.sort()", "not-returned"),
+        ("disponibles(ocup, n):\n        solucion", "disponibles(ocup, n)[:-1]:\n        solucion", "result-dropped"),
         ('fila[c] = "*"', 'fila = ["*" if j in reinas else "." for j in range(len(reinas))]', "rows-aliased"),
     ],
 )  # fmt: skip

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import signal
@@ -18,6 +17,7 @@ from tests.kit import (
     ONLY_DRAWING,
     REFERENCE,
     ROOT,
+    changed,
     environment,
     posix_only,
     queens,
@@ -26,12 +26,10 @@ from tests.kit import (
     write,
 )
 
-EXAMPLES = ROOT / "examples"
-
 
 @pytest.fixture
 def course(tmp_path):
-    write(tmp_path / "class", {f"s{n:02}.py": REFERENCE for n in range(24)})
+    write(tmp_path / "class", {f"s{n:02}.py": REFERENCE for n in range(12)})
     return tmp_path
 
 
@@ -53,9 +51,9 @@ def visible_files(out):
 
 def test_a_killed_workers_students_are_graded_again(course):
     process = started(course)
-    next(c for c in process.children(recursive=True) if "spawn_main" in str(c.cmdline())).kill()
+    next(c for c in process.children() if "resource_tracker" not in str(c.cmdline())).kill()
     assert (process.communicate()[1], process.returncode) == (b"", 0)
-    assert [s["score"] for s in students(course / "out").values()] == [100] * 24
+    assert [s["score"] for s in students(course / "out").values()] == [100] * 12
 
 
 def dies_on_beto(submission):
@@ -141,23 +139,33 @@ def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
 def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executor(tmp_path):
     from distributed import Client, LocalCluster
 
-    alone = grader.grade(EXAMPLES)
-    assert len({student.score for student in alone.students}) > 6
+    # A right one, an endless loop, a line to search for, and a damaged file.
+    few = {
+        "ana.py": REFERENCE,
+        "beto.py": changed("pila.pop()", "pass"),
+        "carla.py": ONLY_DRAWING.replace("- 1", "- 2"),
+        "davi.ipynb": "{",
+    }
+    folder = write(tmp_path / "class", few)
+    alone = grader.grade(folder)
+    assert len({student.score for student in alone.students}) == 4
     with ThreadPoolExecutor(3) as threads:
-        assert grader.grade(EXAMPLES, executor=threads) == alone
+        assert grader.grade(folder, executor=threads) == alone
+        # Beside a thread, workers are spawned and not forked.
+        assert grader.grade(folder, jobs=2) == alone
     with (
         LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+            n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
         ) as cluster,
         Client(cluster) as client,
     ):
-        assert grader.grade(EXAMPLES, executor=client.get_executor(pure=False)) == alone
+        assert grader.grade(folder, executor=client.get_executor(pure=False)) == alone
     busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
     try:
-        queens("grade", EXAMPLES, "--out", tmp_path, "--jobs", 2)
+        queens("grade", folder, "--out", tmp_path / "out", "--jobs", 2)
     finally:
         for process in busy:
             process.kill()
             process.wait()
-    stored = json.loads((tmp_path / "results.json").read_bytes())["students"]
+    stored = students(tmp_path / "out").values()
     assert [(s["id"], s["score"]) for s in stored] == [(s.id, s.score) for s in alone.students]

@@ -1,5 +1,4 @@
 import re
-import shutil
 import sys
 from itertools import cycle
 

@@ -36,7 +36,8 @@ def test_a_whole_cache_is_used_without_writing_to_it(tmp_path):
     cache = copied_cache(tmp_path / "cache")
     cache.chmod(0o500)
     assert check(tmp_path, cache).returncode == 0
-    assert len(list(cache.iterdir())) == 2
+    # Only root can write there, and then only the reference's answers.
+    assert len([path for path in cache.iterdir() if path.suffix != ".answers"]) == 2
 
 
 def test_a_cache_that_cannot_be_made_is_our_failure_in_one_line(tmp_path):

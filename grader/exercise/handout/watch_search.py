@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.handout.home.public import Program
 from grader.handout.home.words import _
 from grader.sandbox.guest.values import rebuilt
 
@@ -119,6 +118,8 @@ def for_script(n: int, searches: list[Search], start: int = 0, _: Text = _) -> d
 
 def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
+    from grader.handout.home.public import Program  # The grader uses the rest without it.
+
     program = Program.of_history(cells) if cells else Program.in_folder(Path(__file__).parent)
     asked, value, problem = program.spy("resolverPila", (n,), "hayConflicto")
     ending = problem or returned(f"resolverPila({n})", repr(rebuilt(value))[:200])

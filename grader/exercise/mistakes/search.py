@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from operator import eq, ge
 
-from grader.checking import NESTED, Reply, _, sign
+from grader.checking import NESTED, Case, Reply, _, sign
 
 from ..answers import is_right, listed
 from ..calls import EXAMPLE_BOARD, case, size_of
@@ -254,6 +254,9 @@ def not_recursive(seen: Evidence) -> bool:
     return seen.only_failed("recursive") and not seen.wrong
 
 
+_SPIED_SEARCH = Case("primeraSolucion", ([], 4), spied="disponibles")
+
+
 @sign(
     "result-dropped",
     ["primeraSolucion"],
@@ -265,8 +268,12 @@ def result_dropped(seen: Evidence) -> bool:
         return False
     found = [r for r in seen.replies if r.value and len(r.case.args[0]) < size_of(r.case) - 1]
     measured = seen.student.measure(case("primeraSolucion", [], 5))
-    reaches_the_end = is_right(seen.student.ask(case("primeraSolucion", EXAMPLE_BOARD)))
-    return not found and reaches_the_end and measured is not None and measured.nesting >= NESTED
+    knows_the_end = is_right(seen.student.ask(case("primeraSolucion", EXAMPLE_BOARD)))
+    # A search that misses every solution has no result to drop.
+    asked = seen.student.ask(_SPIED_SEARCH).spied or []
+    gets_there = (_SPIED_SEARCH.value or [])[:-1] in asked
+    is_recursive = measured is not None and measured.nesting >= NESTED
+    return not found and knows_the_end and gets_there and is_recursive
 
 
 @sign(

@@ -25,6 +25,8 @@ from .repairs import Probe, Repairs
 from .snapshot import Snapshot
 from .watch import Watch
 
+_LINES_AT_ONCE = 50_000
+
 # A module exists in the guest only if it was imported during the build.
 _NOT_IMPORTED = {"antigravity", "this", "idlelib", "turtledemo", "test", "ensurepip", "venv"}
 for _module in sorted(sys.stdlib_module_names - _NOT_IMPORTED):
@@ -59,7 +61,8 @@ def _make_repeatable() -> None:
 
 _make_repeatable()
 os.system = lambda command: 127  # Beginners clear the screen with it. There is no shell to run.
-_dumps, _loads = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_loads = json.JSONDecoder().decode
 
 
 class Guest:
@@ -132,15 +135,18 @@ class Guest:
         return len(self.repairs.edits)
 
     def try_edits(self, first: int, count: int, probes: list[Probe], done: list[int]) -> Any:
+        """It stops early rather than run out of fuel, which would lose the plan."""
         repairs, probes = self.repairs, _unpacked(probes)
+        enough = repairs.lines_run + _LINES_AT_ONCE
         for number in range(first, min(first + count, len(repairs.edits))):
             wit_world.reach(number)
+            rank, kind = repairs.edits[number][0][:2]
             if (line := repairs.line(number)) not in done and repairs.works(number, probes):
-                rank, kind = repairs.edits[number][0][:2]
                 text = repairs.edited(number)
                 return {"next": number + 1, "text": text, "line": line, "rank": rank, "kind": kind}
-        last = min(first + count, len(repairs.edits)) - 1
-        return {"next": first + count, "rank": repairs.edits[last][0].rank}
+            if repairs.lines_run > enough:
+                break
+        return {"next": number + 1, "rank": rank}
 
 
 def _unpacked(probes: list[Probe]) -> list[Probe]:
@@ -157,6 +163,11 @@ def _parameters(function: Any) -> tuple[int, int]:
 
 
 _guest = Guest()
+gc.collect()
+# Fill the gaps that the imports left in the heap. An instance copies each page that it writes to.
+_FILLING = [
+    bytes(size) for size in (4000, 400, 40, 2) for _ in range(min(2_000_000 // size, 40_000))
+]
 gc.freeze()  # Or the first full collection in each instance would walk the whole library.
 
 

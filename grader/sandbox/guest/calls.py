@@ -82,7 +82,8 @@ class Batch:
     def run(self, task: str | Function, pickled: bytes, loads: int) -> None:
         """`loads` is 0 to go on in the last module, 1 for a fresh one, or one for each call."""
         values, forgiving, watch = self.report["values"], self._manner.forgiving, self.watch
-        for call, before in zip(pickle.loads(pickled), pickle.loads(pickled), strict=True):
+        calls, printed = pickle.loads(pickled), self._sink.tell
+        for args, keywords in calls:
             if loads > 1 or not values:
                 if loads:
                     self.load()
@@ -93,31 +94,32 @@ class Batch:
                 if watch:
                     sys.settrace(watch)
                 try:
-                    value = function(*call[0], **call[1])
+                    value = function(*args, **keywords) if keywords else function(*args)
                 finally:
                     if buffered and hasattr(sys.stdout, "flush"):
                         sys.stdout.flush()
-                    if self._sink.tell():
+                    if printed():
                         self._keep_output()
                 sent = plain(value)
-                if self._sink.tell():  # A generator may print, but only after its call ended.
+                if printed():  # A generator may print, but only after its call ended.
                     self._take_output()
                 if not forgiving:
-                    given = enumerate([*call[0], *call[1].values()])
+                    given = enumerate([*args, *keywords.values()])
                     self.report["is_argument"] = next((i for i, a in given if a is value), None)
             except BaseException as error:
                 self.report["crashes"][len(values)] = describe(error)
             if watch:
                 sys.settrace(None)
-            if _differs(call, before):
-                self._note_changes(call, before)
             values.append(sent)
+        if _differs(calls, before := pickle.loads(pickled)):
+            self._note_changes(calls, before)
 
-    def _note_changes(self, call: Any, before: Any) -> None:
-        with contextlib.suppress(Exception):  # What it put there may fail when it is read.
-            now, was = ([*args, *named.values()] for args, named in (call, before))
-            if plain(now, self._manner.forgiving) != plain(was, self._manner.forgiving):
-                self.report["changed"][len(self.report["values"])] = list(map(plain, now))
+    def _note_changes(self, calls: Any, before: Any) -> None:
+        for index, pair in enumerate(zip(calls, before, strict=True)):
+            with contextlib.suppress(Exception):  # What it put there may fail when it is read.
+                now, was = ([*args, *named.values()] for args, named in pair)
+                if plain(now, self._manner.forgiving) != plain(was, self._manner.forgiving):
+                    self.report["changed"][index] = list(map(plain, now))
 
     def _press_enter(self, _prompt: object = "") -> str:
         self.report["asked"][-1:] = sorted({*self.report["asked"][-1:], len(self.report["values"])})

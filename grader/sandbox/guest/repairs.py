@@ -2,7 +2,7 @@
 
 A probe is one such call: {"calls": pickled bytes, as for Batch.run; "steps": the lines that it may
 run; "right": what `behaviour` gives for the reference}. Where it lists several calls, they share a
-module, and the last is judged. The failing calls come first.
+module, and the last is judged.
 
 It runs the student's code with wrong edits in it. One that catches every exception may never end,
 so the caller needs a limit of its own.
@@ -15,7 +15,6 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
-from operator import length_hint
 from types import FrameType
 from typing import Any
 
@@ -46,27 +45,22 @@ class Repairs:
         """`lines` is the whole file. `same_text` is None for a task that does not print."""
         self._lines, self._steps, self._loader_of = lines, steps, loader_of
         self._task, self._manner, self._same_text = task, manner, same_text
-        self._ran: set[int] = set()
         self._limits: dict[bytes, int] = {}
-        self._left = iter(range(0))
+        self.lines_run = 0  # By all the edits so far.
         self._texts: dict[int, list[str]] = {}
         self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
 
     def plan(self, editable: Sequence[int], failing: Sequence[Probe]) -> None:
         """Edit only the steps given, and in a function only where a failing call ran."""
+        ran_anywhere: set[int] = set()
         for probe in failing:
-            self._passes(self._loader_of(self._steps), probe)
-            # Many edits never end, so they get little more than the student's own code needed.
-            used = probe["steps"] - length_hint(self._left)
-            self._limits[probe["calls"]] = max(
-                probe["steps"] // 5, 3 * used * (used < probe["steps"])
-            )
+            self._passes(self._loader_of(self._steps), probe, ran_anywhere)
         for index in editable:
             step = self._steps[index]
             span = range(step.line, step.last + 1)
-            if step.defines and self._ran.isdisjoint(span):
+            if step.defines and ran_anywhere.isdisjoint(span):
                 continue
-            ran = {at - step.line for at in span if at in self._ran or not step.defines}
+            ran = {at - step.line for at in span if at in ran_anywhere or not step.defines}
             try:
                 text = self._texts[index] = _bare(self._lines[step.line - 1 : step.last])
                 self.edits += [(edit, index) for edit in edits(text, ran | {0})]
@@ -98,22 +92,39 @@ class Repairs:
             return False
         steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
         loader = self._loader_of(steps)
-        return all(self._passes(loader, probe) for probe in probes)
+        return all(self._passes(loader, probe, None) for probe in probes)
 
-    def _passes(self, loader: Loader, probe: Probe) -> bool:
-        self._left = left = iter(range(self._limits.get(probe["calls"]) or probe["steps"]))
-        note = None if self._texts else self._ran.add
+    def _limit(self, probe: Probe) -> int:
+        """Many edits never end, so they get little more than the student's own code needed."""
+        if probe["calls"] not in self._limits:
+            self._passes(self._loader_of(self._steps), probe, set())
+        return self._limits[probe["calls"]]
 
-        def follow(frame: FrameType, _event: str, _arg: object) -> Any:
-            if next(left, None) is None:
+    def _passes(self, loader: Loader, probe: Probe, ran: set[int] | None) -> bool:
+        """With `ran`, this is the code as it was written, whose lines are noted and counted."""
+        left = self._limit(probe) if ran is None else probe["steps"]
+
+        def enter(frame: FrameType, event: str, arg: object) -> Any:
+            count(frame, event, arg)
+            return count if frame.f_code.co_filename == FILENAME else None
+
+        def count(frame: FrameType, _event: str, _arg: object) -> Any:
+            nonlocal left
+            left -= 1
+            if left < 0:
                 raise _TooLong
-            if note and frame.f_code.co_filename == FILENAME:
-                note(frame.f_lineno)
-            return follow if frame.f_code.co_filename == FILENAME else None
+            if ran is not None and frame.f_code.co_filename == FILENAME:
+                ran.add(frame.f_lineno)
+            return count
 
         batch = Batch(loader, self._manner._replace(spied=probe.get("spied")))
-        batch.watch = follow  # type: ignore[assignment]
+        batch.watch = enter  # type: ignore[assignment]
         batch.run(self._task, probe["calls"], loads=1)
+        if ran is not None:
+            needed = probe["steps"] // 2 if batch.report["crashes"] else 3 * (probe["steps"] - left)
+            self._limits[probe["calls"]] = max(probe["steps"] // 5, needed)
+        else:
+            self.lines_run += self._limit(probe) - left
         return is_same(
             behaviour(batch.report, self._same_text), probe["right"], self._manner.forgiving
         )

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, MappingView
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 MAX_ITEMS = 200_000  # Twenty characters of text count as one item.
@@ -53,16 +53,25 @@ def plain(value: Any, as_lists: bool = False) -> Any:
     kind = type(value)
     if kind is bool or value is None:
         return value
-    if kind is list and len(value) < 99 and _ONLY_INT.issuperset(map(type, value)):
-        return value[:]
+    if kind is list and len(value) < 99:
+        for item in value:
+            if type(item) is not int:
+                break
+        else:
+            return value[:]
     if as_lists and kind is list and _are_records(value):
         return list(map(list, value))
     return _copied(value, as_lists, 0, [MAX_ITEMS])
 
 
 def _are_records(items: list[Any]) -> bool:
-    rows = len(items) < 99 and {list, tuple}.issuperset(map(type, items))
-    return rows and _ONLY_INT.issuperset(map(type, chain.from_iterable(items)))
+    for record in items:
+        if type(record) is not tuple and type(record) is not list:
+            return False
+        for item in record:
+            if type(item) is not int:
+                return False
+    return len(items) < 99
 
 
 def _copied(value: Any, as_lists: bool, depth: int, room: list[int]) -> Any:
