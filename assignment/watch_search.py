@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from support.words import _
+from support.translated import _
 from support.values import rebuilt
 
 Square = Sequence[int]

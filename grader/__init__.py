@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["GraderFault", "InputError", "Results", "grade", "mistake", "results_schema", "task"]
-_HOMES = {"grade": "api", "mistake": "grading.mistakes", "task": "grading.plugin"}
+_MODULES = {"grade": "api", "mistake": "grading.mistakes", "task": "grading.plugin"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `queens --help` answers at once."""
     if name not in __all__:
         raise AttributeError(name)
-    return getattr(importlib.import_module(f"grader.{_HOMES.get(name, 'results')}"), name)
+    return getattr(importlib.import_module(f"grader.{_MODULES.get(name, 'results')}"), name)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import charset_normalizer
 
+USUAL_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 # Controls, line and direction marks, surrogates, and the code points that XML forbids.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -18,11 +19,11 @@ class Decoded(NamedTuple):
     has_mark: bool  # The bytes began with a byte order mark.
 
 
-def decode(data: bytes, also: tuple[str, ...] = ()) -> Decoded | None:
-    """Read UTF-8, UTF-16 or cp1252. None means that the bytes are text in none of them."""
+def decode(data: bytes, encodings: tuple[str, ...] = USUAL_ENCODINGS) -> Decoded | None:
+    """None means that the bytes are text in none of the encodings."""
     matches = charset_normalizer.from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "cp1252", *also],
+        cp_isolation=list(encodings),
         threshold=100,  # Code is too full of punctuation for the test of what looks like prose.
         preemptive_behaviour=False,  # A `coding:` line outlives a change of encoding.
     )

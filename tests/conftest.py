@@ -1,3 +1,4 @@
+import gc
 import os
 
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,7 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart(session):
+    gc.set_threshold(50_000)  # As the command line does.
     os.environ.pop("GITHUB_STEP_SUMMARY", None)
     os.environ.pop("GITHUB_ACTIONS", None)
     api.sandbox(print)

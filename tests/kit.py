@@ -12,6 +12,7 @@ import pytest
 
 from grader import api
 from grader.grading.mistakes import UNCALLABLE
+from grader.grading.submission import Grader
 from grader.policy.reading import read_course
 from grader.results import Cell, Identity, Program, Submission
 from tests import forked
@@ -57,13 +58,12 @@ def notebook(*sources):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
-def graded(*cells, language="en", quick=True):
+def graded(*cells, language="en", quick=True, tasks=POINTS):
     """Grade a script or, given several cells, a notebook, in this process."""
-    from grader.grading.submission import Grader
-
     numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
     submission = Submission(Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered)),))
-    result = Grader(EXERCISE, POINTS, EXERCISE.translator(language), quick)(submission)
+    points = {task: POINTS[task] for task in tasks}
+    result = Grader(EXERCISE, points, EXERCISE.translator(language), quick)(submission)
     return read_course(None, EXERCISE.tasks).apply(result)
 
 
@@ -103,11 +103,11 @@ def run(*command, cwd=None, **variables):
 
 
 def queens(*arguments, cwd=None, **variables):
-    """The command line, in a process of its own. To save time, it is forked where it can be."""
-    if variables or sys.platform != "linux":
+    """The command line, in a process of its own."""
+    if variables:  # Some of them act on imports.
         done = run(sys.executable, "-m", "grader", *arguments, cwd=cwd, **variables)
     else:
-        done = forked.queens([str(word) for word in arguments], cwd, environment())
+        done = forked.run("grader", arguments, cwd, environment())
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

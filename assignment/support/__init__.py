@@ -5,7 +5,7 @@ It may import only the standard library, its siblings and the sandbox's guest mo
 
 import sys
 
-from support.words import _
+from support.translated import _
 
 # Any Python 3 can read this file, and it is imported before those that an old one cannot.
 if sys.version_info < (3, 10):  # noqa: UP036

@@ -6,7 +6,7 @@ import io
 import sys
 from typing import Any
 
-from support.words import _
+from support.translated import _
 from support.loader import Loader
 
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 _ALIKE = [
@@ -117,10 +118,10 @@ def _of_a_value(
         yield 1, "comparison", f"(not {text})"
     if node is getattr(parent, "test", None):
         yield from ((1, "comparison", f"{name} and {text}") for name in names)
-    first = parent.values[0] if isinstance(parent, ast.BoolOp) else node
-    if isinstance(first, ast.Compare) and first is not node and first.lineno == node.lineno:
-        # As in speech: `c == a or b`.
-        yield 1, "comparison", text_of(first).removesuffix(text_of(first.comparators[-1])) + text
+    for left, right in pairwise(parent.values) if isinstance(parent, ast.BoolOp) else ():
+        if right is node and isinstance(left, ast.Compare) and left.lineno == node.lineno:
+            compared = text_of(left).removesuffix(text_of(left.comparators[-1]))
+            yield 1, "comparison", compared + text  # It was written as in speech: `c == a or b`.
     if isinstance(node, ast.Name):  # A position taken for the item, or a function never called.
         yield from ((2, "variable", f"{name}[{text}]") for name in names if name != text)
         yield from ((2, "call", f"{text}({name})") for name in names if text not in names)

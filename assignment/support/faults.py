@@ -6,7 +6,7 @@ from typing import Any
 from support import data
 from support.asking import Call, Reply, as_value
 from support.source import Source
-from support.words import _
+from support.translated import _
 from support import advice
 from support.repairs import is_same
 from support.values import rebuilt

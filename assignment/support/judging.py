@@ -11,7 +11,7 @@ from support.asking import Asker, Call, as_value
 from support.doctests import first_untrue
 from support.faults import Fault
 from support.source import Source
-from support.words import _
+from support.translated import _
 
 DEAR = 50_000  # Lines that the reference runs.
 Found = Iterator[Fault | None]  # One item for each thing tried.

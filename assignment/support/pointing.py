@@ -20,8 +20,8 @@ from support import faults, judging
 from support.asking import Call
 from support.faults import Fault
 from support.source import Source
+from support.translated import _
 from support.verdicts import Judge
-from support.words import _
 from support import advice
 from support.loader import Loader
 from support.repairs import Repairs

@@ -11,8 +11,8 @@ from typing import Any
 from support import cells, data, faults, judging, pointing, running, source
 from support.faults import Fault
 from support.source import Cell, Source
+from support.translated import _
 from support.verdicts import Judge
-from support.words import _
 from support.calls import Manner
 
 _SEARCH_STEPS = 300_000

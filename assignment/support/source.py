@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from support import data
-from support.words import _
+from support.translated import _
 from support.outline import outline
 
 Cell = tuple[int | None, str]  # The number that the student sees beside it, and its text.

@@ -6,7 +6,7 @@ from support import faults, judging, running
 from support.asking import Asker
 from support.faults import Fault
 from support.source import Source
-from support.words import _
+from support.translated import _
 
 _PASSED = 3
 

@@ -141,7 +141,7 @@ class Solve:
     EDGES = _each("resolver", _EDGES)
     UNSOLVABLE = _each("resolver", [([], 2), ([], 3), ([0], 4)])
     DRAWING_8 = _each("resolver", [([0, 6], 8, True), (HALF_BOARD, 8, False), (HALF_BOARD,)])
-    DRAWING_4 = _each("resolver", [([], 4, True)])
+    DRAWING_4 = _each("resolver", [([], 4, True), ([1], 4, True)])
     DRAWING_GIVEN = _each("resolver", [(EXAMPLE_BOARD, 8, True)])
     DEAD_ENDS = _each("resolver", [([0, 2],), ([0], 6)])
     STUCK = case("resolver", [0, 2, 4, 1, 3])

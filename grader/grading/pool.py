@@ -21,6 +21,7 @@ Job = Callable[[Submission], Graded]
 OnFault = Callable[[Submission, str], Graded]
 
 _SAFE_PATH = "PYTHONSAFEPATH"
+_STDERR = 2  # sys.stderr may have been replaced by something that is no file.
 _TRIES = 3
 _EXECUTOR_WINDOW = 64
 _WINDOWS_MAX_WORKERS = 61
@@ -107,14 +108,14 @@ def _pool(jobs: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     lifeline, held = context.Pipe(duplex=False)
     workers = min(jobs, _WINDOWS_MAX_WORKERS) if sys.platform == "win32" else jobs
-    pool = _OwnPool(workers, context, _start_worker, (lifeline, held))
-    try:
-        with _safe_path():
+    with _safe_path():
+        pool = _OwnPool(workers, context, _start_worker, (lifeline, held))
+        try:
             yield pool
-    finally:
-        held.close()  # Workers end when this closes, as it also does if this process is killed.
-        pool.shutdown(cancel_futures=True)
-        lifeline.close()
+        finally:
+            held.close()  # Workers end when this closes, as it also does if this process is killed.
+            pool.shutdown(cancel_futures=True)
+            lifeline.close()
 
 
 @contextmanager
@@ -151,7 +152,7 @@ class _Guarded:
         self.job = job
 
     def __call__(self, submission: Submission) -> Graded:
-        faulthandler.dump_traceback_later(STUDENT_SECONDS, exit=True)
+        faulthandler.dump_traceback_later(STUDENT_SECONDS, file=_STDERR, exit=True)
         try:
             return self.job(submission)
         finally:

@@ -117,8 +117,8 @@ def _settle(reply: Reply) -> None:
 def reference_of(folder: Path) -> Reference:
     """The queens' solution stands at the top of the kit's checkout, and any other in its folder."""
     places = [folder, folder.parents[1]] if folder.parent.name == "grader" else [folder]
-    home = next((place / "solution" for place in places if (place / "solution").is_dir()), None)
-    found = [path for path in home.glob("*.py") if path.name[0] not in "._"] if home else []
+    holder = next((place / "solution" for place in places if (place / "solution").is_dir()), None)
+    found = [path for path in holder.glob("*.py") if path.name[0] not in "._"] if holder else []
     if len(found) != 1:
         raise InputError(f"{folder / 'solution'} must hold one .py file: the reference")
     return _reference(folder, found[0], state_of(folder), found[0].read_bytes())

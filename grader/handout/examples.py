@@ -12,7 +12,7 @@ from grader.grading.cases import Case, Cases, Reply
 from grader.grading.exercise import Exercise
 from grader.grading.oracle import Oracle
 from grader.handout.doctests import plain_call, true_doctests
-from grader.handout.home.data import conduct, digest
+from grader.handout.support.data import conduct, digest
 from grader.i18n import Translator
 from grader.sandbox.guest.values import plain, rebuilt
 
@@ -35,11 +35,12 @@ class _Task:
         self._written = true_doctests(exercise, name)
         self._plain = [plain_call(exercise, name, example.source) for example in self._written]
         shown = self._own([*exercise.part("calls", "PUBLIC", ()), *filter(None, self._plain)])
-        self._methods = [m for m in exercise.part("home", "METHODS", ()) if self._own(m.calls)]
-        more = [*exercise.part("home", "MORE", ()), *(c for m in self._methods for c in m.calls)]
-        self._shown = tuple(sorted(shown, key=lambda case: case.size))
+        self._methods = [m for m in exercise.part("public", "METHODS", ()) if self._own(m.calls)]
+        more = [*exercise.part("public", "MORE", ()), *(c for m in self._methods for c in m.calls)]
+        # Not by fuel, which differs a little from one build of the sandbox to the next.
+        self._shown = tuple(sorted(shown, key=lambda case: (case.rank, len(str(case)))))
         self._more = tuple(case for case in self._own(more) if case not in shown)
-        self._telling = self._own(exercise.part("home", "TELLING", ()))
+        self._telling = self._own(exercise.part("public", "TELLING", ()))
 
     def _own(self, cases: Any) -> Cases:
         own = tuple(dict.fromkeys(case for case in cases if case.task == self._task.name))
@@ -124,7 +125,7 @@ class _Task:
             lines = list(enumerate(_answer(self._exercise, case.right), 1))
             shown = lines if len(lines) <= 10 else [*lines[:2], lines[-1]]  # No table to copy.
             return self._call(case) | {"lines": shown}
-        drawn = self._exercise.part("home", "pictures", lambda _case: {})(case)
+        drawn = self._exercise.part("public", "pictures", lambda _case: {})(case)
         pictures = [
             [item, f"{textwrap.indent(picture.text, '    ')}\n{self._say(picture.caption)}"]
             for item, picture in drawn.items()
@@ -151,7 +152,7 @@ def _answer(exercise: Exercise, reply: Reply) -> Any:
 @cache
 def _digests(exercise: Exercise, versions: Callable[[], Iterable[Any]], cases: Cases) -> list[str]:
     """One for each version of a mistake that these calls tell from the reference."""
-    act, forgiving = exercise.part("home", "act"), exercise.settings.forgiving
+    act, forgiving = exercise.part("public", "act"), exercise.settings.forgiving
     found = set()
     for version in versions() if cases else ():
         seen, is_wrong = [], False

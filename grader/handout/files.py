@@ -15,7 +15,7 @@ from grader.i18n import Translator, _
 from grader.policy.course import Course
 from grader.sandbox.cache import GUEST
 
-HOME = Path(__file__).with_name("home")
+SUPPORT = Path(__file__).with_name("support")
 _ONLY_IN_THE_SANDBOX = ("app", "snapshot", "__init__")
 _ABOUT = {About.ANSWERS: _("Right answers"), About.METHOD: _("Method"), About.FORM: _("Details")}
 _PYTEST_INI = """\
@@ -35,8 +35,8 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
         f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say, tools=support),
         "pytest.ini": _PYTEST_INI,
         ".github/workflows/tests.yml": Path(__file__).with_name("tests.yml").read_text("utf-8"),
-        f"test_{exercise.stem}.py": _shipped(HOME / "public_tests.py", say, is_script=True),
-        "conftest.py": _shipped(HOME / "public_conftest.py", say, is_script=True),
+        f"test_{exercise.stem}.py": _shipped(SUPPORT / "public_tests.py", say, is_script=True),
+        "conftest.py": _shipped(SUPPORT / "public_conftest.py", say, is_script=True),
         **support,
     }
 
@@ -44,13 +44,13 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
 def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
     """The exercise's own files for students, and the package that they and the notebook import."""
     guest = [path for path in sorted(GUEST.glob("*.py")) if path.stem not in _ONLY_IN_THE_SANDBOX]
-    home = [path for path in sorted(HOME.glob("*.py")) if not path.stem.startswith("public_")]
+    ours = [path for path in sorted(SUPPORT.glob("*.py")) if not path.stem.startswith("public_")]
     left_out = exercise.tasks.keys() - set(tasks)
     own = dict(_own_files(exercise, say))
     unused = {Path(name).stem for name, text in own.items() if any(t in text for t in left_out)}
     return {
         "support/examples.json": json.dumps(examples(exercise, tasks, say)) + "\n",
-        **{f"support/{path.name}": _shipped(path, say) for path in [*guest, *home]},
+        **{f"support/{path.name}": _shipped(path, say) for path in [*guest, *ours]},
         **{name: text for name, text in own.items() if Path(name).stem not in unused},
     }
 

@@ -1,4 +1,4 @@
-"""What an exercise's home.py may ask of the public tests, beyond answers."""
+"""What an exercise's public.py may ask of the public tests, beyond answers."""
 
 from typing import Any, Literal, NamedTuple
 

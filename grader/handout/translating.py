@@ -70,4 +70,4 @@ def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
         )
         lines[first : last + 1] = [edited]
     text = b"".join(lines).decode()
-    return re.sub(r"from grader\.(handout\.home|sandbox\.guest)\b", "from support", text)
+    return re.sub(r"from grader\.(handout\.support|sandbox\.guest)\b", "from support", text)

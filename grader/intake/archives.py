@@ -33,6 +33,7 @@ from grader.intake.files import (
     too_large,
     too_many,
 )
+from grader.text import decode
 
 _ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 _DAMAGE = (
@@ -132,11 +133,9 @@ def _zip_name(member: zipfile.ZipInfo) -> str:
     """Without the flag for UTF-8, macOS still writes UTF-8, and Windows its old code page."""
     if member.flag_bits & 0x800 or member.filename != member.orig_filename.replace(os.sep, "/"):
         return member.filename
-    raw = member.filename.encode("cp437")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeError:
-        return raw.decode("cp850")
+    name = member.filename
+    decoded = None if name.isascii() else decode(name.encode("cp437"), ("utf_8", "cp850"))
+    return decoded.text if decoded else name
 
 
 class _Metered:

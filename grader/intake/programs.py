@@ -11,7 +11,7 @@ from grader.i18n import _
 from grader.intake import limits
 from grader.intake.files import Unreadable, too_large
 from grader.results import Cell, Program
-from grader.text import decode
+from grader.text import USUAL_ENCODINGS, decode
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
@@ -34,7 +34,7 @@ class _Notebook(Struct):
 
 def program_of(file: str, data: bytes, typed_online: bool = False) -> Program:
     """The content says what a file is. Its extension is often wrong."""
-    decoded = decode(data, also=("latin_1",))  # It takes any byte that a comment may hold.
+    decoded = decode(data, (*USUAL_ENCODINGS, "latin_1"))  # A comment may hold any byte.
     text_cells: list[Cell] = []
     if decoded and typed_online:
         cells = [Cell(_Typed.text_of(decoded.text))]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.feedback import Graded
 from grader.i18n import Translator
-from grader.reports import story, terminal
+from grader.reports import feedback_parts, terminal
 from grader.reports.plain_text import feedback_text
 from grader.results import Report
 from grader.text import number, one_line
@@ -63,7 +63,7 @@ def annotations(graded: Graded, submission: Path, say: Translator) -> Iterator[s
     feedback, file = graded.feedback, _in_workspace(submission, graded.report.file)
     if feedback.problem:
         yield _command({}, say(feedback.problem))
-    for tasks, finding in story.causes(graded)[:_MAX_ANNOTATIONS]:
+    for tasks, finding in feedback_parts.causes(graded)[:_MAX_ANNOTATIONS]:
         line = next(iter(finding.lines), feedback.starts.get(tasks[0]))
         properties = {"file": file} if file else {}
         if file and line and line.cell is None:  # A cell's line is no line of the file.

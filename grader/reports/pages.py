@@ -11,14 +11,15 @@ from markupsafe import Markup
 from grader.feedback import Graded, Picture
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
-from grader.reports import account, story
+from grader.reports import account, feedback_parts
 from grader.results import Program
 from grader.templating import environment
 from grader.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")
 _MAX_SHOWN = 100_000
-# Pygments would cost a tenth of a student's time. This never backtracks, whatever the text.
+# Pygments takes ten times as long, which on a small exercise is a seventh of a student's time.
+# This never backtracks, whatever the text.
 _TOKEN = re.compile(
     r"(?P<c>#.*)"
     r"""|(?P<s>(?P<q>"{3}|'{3})(?s:.*?)(?:(?P=q)|\Z)|"(?:\\.|[^"\n])*+"?|'(?:\\.|[^'\n])*+'?)"""
@@ -32,7 +33,7 @@ class Listing(NamedTuple):
 
 
 def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
-    program, causes = graded.feedback.program, story.causes(graded)
+    program, causes = graded.feedback.program, feedback_parts.causes(graded)
     return render(
         "feedback.html",
         exercise,
@@ -41,11 +42,11 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
         report=graded.report,
         feedback=graded.feedback,
         causes=causes,
-        kept=list(story.kept_points(graded)),
+        kept=list(feedback_parts.kept_points(graded)),
         manual=list(account.changes(graded.report, say)),
         listings=listings(program) if program else [],
         marked={(line.cell, line.number) for c in causes for line in c.finding.lines},
-        story=story,
+        feedback_parts=feedback_parts,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.feedback import Difference, Finding, Graded
 from grader.i18n import Translator, _
-from grader.reports import account, story
+from grader.reports import account, feedback_parts
 from grader.text import printable
 
 _WIDTH = 88
@@ -26,19 +26,22 @@ def feedback_text(graded: Graded, say: Translator) -> str:
     ]
     blocks += [_wrapped(say(message)) for message in account.changes(report, say)]
     blocks += [printable(report.adjustment.comment, 5000)] if report.adjustment else []
-    for index, (tasks, finding) in enumerate(story.causes(graded)):
+    for index, (tasks, finding) in enumerate(feedback_parts.causes(graded)):
         lead = say(_("Mend this first") if index == 0 else _("Then"))
         blocks += [f"== {lead}: {', '.join(tasks)} ==", finding_text(finding, say)]
-    blocks += [_wrapped(say(message)) for message in story.kept_points(graded)]
+    blocks += [_wrapped(say(message)) for message in feedback_parts.kept_points(graded)]
     if feedback.left_out:
-        lines = [f"  {say(story.place(x.line))}: {x.line.text.strip()}" for x in feedback.left_out]
-        blocks.append("\n".join([say(story.left_out_title(graded)) + ":", *lines]))
+        lines = [
+            f"  {say(feedback_parts.place(x.line))}: {x.line.text.strip()}"
+            for x in feedback.left_out
+        ]
+        blocks.append("\n".join([say(feedback_parts.left_out_title(graded)) + ":", *lines]))
     return "\n\n".join(filter(None, blocks))
 
 
 def task_text(graded: Graded, task: str, say: Translator) -> str:
     findings = graded.feedback.findings.get(task, ())
-    kept = [m for m in story.kept_points(graded) if m.values["task"] == task]
+    kept = [m for m in feedback_parts.kept_points(graded) if m.values["task"] == task]
     return "\n\n".join([*(finding_text(f, say) for f in findings), *map(_wrapped, map(say, kept))])
 
 
@@ -53,7 +56,7 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
     if finding.earlier_calls:
         yield _indented("\n".join([*finding.earlier_calls, finding.call or ""]))
     if finding.lines:
-        lines = [f"{say(story.place(line))}: {line.text}" for line in finding.lines]
+        lines = [f"{say(feedback_parts.place(line))}: {line.text}" for line in finding.lines]
         yield _indented("\n".join(lines + [finding.error or ""] * (not finding.call)).rstrip())
     if finding.difference:
         yield _indented(_difference(finding.difference, say))
@@ -72,7 +75,7 @@ def _difference(difference: Difference, say: Translator) -> str:
             say(_("Printed line {number}", number=difference.number)),
             f"{labels[0]:{width}} {got or nothing}",
             f"{labels[1]:{width}} {wanted or nothing}",
-            " " * (width + 1 + story.first_difference(got, wanted)) + "^",
+            " " * (width + 1 + feedback_parts.first_difference(got, wanted)) + "^",
         ]
     )
 

@@ -7,7 +7,7 @@ from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
 from grader.policy import flags
-from grader.reports import account, notes, pages, story
+from grader.reports import account, feedback_parts, notes, pages
 from grader.reports.copies import Copies, Match
 from grader.results import Report, SourceLine, Verdict
 from grader.text import printable
@@ -36,7 +36,7 @@ def student_page(graded: Graded, name: str, exercise: Exercise, say: Translator)
         suspects=suspects,
         listings=pages.listings(program) if program else [],
         marked={(line.cell, line.number) for lines in suspects.values() for line in lines},
-        place=story.place,
+        place=feedback_parts.place,
         table=f"[students.{json.dumps(report.id, ensure_ascii=False)}]",
     )
 

@@ -33,7 +33,7 @@ def copy(queens_copy, tmp_path):
 
 def graded(folder, text):
     return grader.grade(
-        write(folder.parent, {"ana.py": text}) / "ana.py", exercise=folder
+        write(folder.parent, {"ana.py": text}) / "ana.py", exercise=folder, quick=True
     ).students[0]
 
 
@@ -109,8 +109,8 @@ def test_the_functions_in_english(tmp_path):
     )
 
 
-@pytest.mark.parametrize("square", [(0, 0), (2, 3)])
-def test_next_years_edition_with_a_forbidden_square(square, copy):
+@pytest.mark.parametrize(("square", "is_in_a_first_solution"), [((0, 0), True), ((3, 7), False)])
+def test_next_years_edition_with_a_forbidden_square(square, is_in_a_first_solution, copy):
     edition = changed(
         "    return libres", f"    return [x for x in libres if (len(ocup), x) != {square}]"
     )
@@ -129,12 +129,8 @@ def test_next_years_edition_with_a_forbidden_square(square, copy):
         REFERENCE.replace("in disponibles(", "in libres_de(")
         + "def libres_de(ocup, n):\n    return [x for x in range(n) if all(abs(x - c) not in (0, len(ocup) - f) for f, c in enumerate(ocup))]"
     )
-    assert lost(graded(copy, own_test)) == [
-        "disponibles",
-        "resolver",
-        "primeraSolucion",
-        "hayConflicto",
-    ]
+    searches = ["resolver", *["primeraSolucion"] * is_in_a_first_solution]
+    assert lost(graded(copy, own_test)) == ["disponibles", *searches, "hayConflicto"]
 
 
 def test_an_edited_text_keeps_its_old_translation_for_review(copy, tmp_path):

@@ -2,14 +2,22 @@ import pytest
 
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
-from tests.kit import MISTAKES, graded
+from tests.kit import EXERCISE, MISTAKES, graded
 from tests.labelled import LABELLED
+
+
+def touched(label):
+    """The tasks that the program replaces, and their callers. The rest is the reference's."""
+    own = {*label.get("replaces", []), *label.get("loses", {})}
+    if label["file"] == "files":
+        return list(EXERCISE.tasks)
+    return [name for name, task in EXERCISE.tasks.items() if own & {name, *task.helpers}]
 
 
 @pytest.mark.parametrize("name", LABELLED)
 def test_it_is_graded_and_named_as_labelled(name):
     label = LABELLED[name]
-    result = graded(label["text"])
+    result = graded(label["text"], tasks=touched(label))
     tasks = result.report.tasks
     lost = {task: t.mistake or "unnamed" for task, t in tasks.items() if t.score < t.max_score}
     assert (result.report.status, lost) == ("graded", label.get("loses", {}))

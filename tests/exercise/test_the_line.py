@@ -6,7 +6,7 @@ import pytest
 
 import grader
 from grader.i18n import ENGLISH
-from grader.reports import story
+from grader.reports import feedback_parts
 from grader.reports.plain_text import feedback_text
 from grader.sandbox.guest.advice import about_syntax
 from tests import kit
@@ -31,15 +31,15 @@ def lines_of(result, text):
         ("pila.append((filled + 1, 1))", "pila.append(filled + 1, 1)"),
         ("f, c = pila[i]", "c, f = pila[i]"),
         (
-            "f == fila or c == columna or abs(columna - c) == fila - f:",
-            "c == columna or fila - f == c - columna or columna - c:",
+            "if f == fila or c == columna or abs(columna - c) == fila - f:",
+            "if c == columna or fila - f == c - columna or columna - c:",
         ),
     ],
 )
 def test_one_small_edit_points_at_its_line_and_is_not_given_away(old, new):
     result = graded(text := changed(old, new))
     assert new.strip() in lines_of(result, text)
-    (cause,) = story.causes(result)
+    (cause,) = feedback_parts.causes(result)
     assert len(cause.tasks) == 1 and "small change" in ENGLISH(cause.finding.hint)
     assert old.strip() + "\n" not in feedback_text(result, ENGLISH)
 
@@ -94,7 +94,7 @@ def test_with_no_edit_the_line_is_where_the_trouble_comes_from(text, line):
     ],
 )  # fmt: skip
 def test_a_name_that_fits_the_answers_but_not_the_code_is_not_given(old, new, untrue):
-    result = graded(changed(old, new))
+    result = kit.graded(changed(old, new))
     (task,) = losses(result)
     assert result.report.tasks[task].mistake != untrue
 

@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,6 @@ from tests.kit import (
     ONLY_DRAWING,
     REFERENCE,
     ROOT,
-    changed,
     environment,
     posix_only,
     queens,
@@ -137,12 +137,10 @@ def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
 
 
 def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executor(tmp_path):
-    from distributed import Client, LocalCluster
-
     # A right one, an endless loop, a line to search for, and a damaged file.
     few = {
         "ana.py": REFERENCE,
-        "beto.py": changed("pila.pop()", "pass"),
+        "beto.py": ONLY_DRAWING + "def hayConflicto(pila):\n    while True: pass\n",
         "carla.py": ONLY_DRAWING.replace("- 1", "- 2"),
         "davi.ipynb": "{",
     }
@@ -153,19 +151,19 @@ def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executo
         assert grader.grade(folder, executor=threads) == alone
         # Beside a thread, workers are spawned and not forked.
         assert grader.grade(folder, jobs=2) == alone
-    with (
-        LocalCluster(
-            n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        assert grader.grade(folder, executor=client.get_executor(pure=False)) == alone
-    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
-    try:
-        queens("grade", folder, "--out", tmp_path / "out", "--jobs", 2)
-    finally:
-        for process in busy:
-            process.kill()
-            process.wait()
+    # In a process of its own, since Dask leaves threads behind.
+    on_dask = (
+        "import distributed, grader, pickle\n"
+        "with distributed.Client(n_workers=1, host='127.0.0.1', dashboard_address=None) as client:\n"
+        "    results = grader.grade('class', executor=client.get_executor(pure=False))\n"
+        "print(pickle.dumps(results).hex())"
+    )
+    pickled = run(sys.executable, "-c", on_dask, cwd=tmp_path).stdout
+    assert pickle.loads(bytes.fromhex(pickled)) == alone
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            queens("grade", folder, "--out", tmp_path / "out", "--jobs", 2)
+        finally:
+            busy.kill()
     stored = students(tmp_path / "out").values()
     assert [(s["id"], s["score"]) for s in stored] == [(s.id, s.score) for s in alone.students]

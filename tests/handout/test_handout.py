@@ -16,7 +16,7 @@ from grader.authoring import new
 from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
 from grader.policy.reading import read_course
-from tests.handout.home import files, solved_notebook
+from tests.handout.support import files, solved_notebook
 from tests.kit import EXERCISE, ROOT, queens, write
 
 ASSIGNMENT = ROOT / "assignment"
@@ -37,7 +37,12 @@ def test_the_committed_handout_is_current():
         for path in ASSIGNMENT.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
-    assert unpacked(committed) == unpacked(files()), "run `make handout`"
+    budgets = re.compile(r'"(steps|budget)": \d+')  # They follow the build of the sandbox.
+    old, new = (
+        {name: budgets.sub("", text) for name, text in unpacked(found).items()}
+        for found in (committed, files())
+    )
+    assert old == new, "run `make handout`"
 
 
 @pytest.mark.parametrize("language", ["en", "es", "pt"])

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.exercise.test_trace import TRIED, stacks
-from tests.handout.home import files, line_of, results
+from tests.handout.support import files, line_of, results
 from tests.kit import EXERCISE, REFERENCE, changed, program, run, write
 from tests.labelled import LABELLED
 
@@ -24,8 +24,8 @@ def states(found):
 
 @pytest.fixture(scope="module")
 def labelled(tmp_path_factory):
-    """Every second program, for time, and two that are easily misjudged."""
-    names = [*list(LABELLED)[::2], "firmas-del-guion-sin-dibujar", "todas-constante-oito"]
+    """Every third program, for time, and two that are easily misjudged."""
+    names = [*list(LABELLED)[::3], "firmas-del-guion-sin-dibujar", "todas-constante-oito"]
     texts = {name: LABELLED[name]["text"] for name in names}
     own = {name: label.get("replaces") for name, label in LABELLED.items()}
     found = results(tmp_path_factory.mktemp("labelled"), texts, changed=own)

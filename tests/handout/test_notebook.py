@@ -8,7 +8,7 @@ from jupyter_client.manager import start_new_kernel
 
 import grader
 from tests.exercise.test_trace import TRIED, stacks
-from tests.handout.home import files, solved_notebook
+from tests.handout.support import files, solved_notebook
 from tests.kit import REFERENCE, ROOT, queens, run, write
 
 SOLVED = solved_notebook(files()["reinas.ipynb"])

@@ -8,16 +8,22 @@ import re
 import select
 import shlex
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from grader import api
 from tests.kit import write
 
 MIB = 1 << 20
 LAUNCHER = "#!/bin/bash\n. vpl_environment.sh &>/dev/null\n./vpl_execution\n"
+
+
+def edition(activity):
+    return re.search(r"(?m)^runtime=.*/(\w+)$", (activity / "install_in_jail.sh").read_text())[1]
 
 
 class Result(NamedTuple):
@@ -40,6 +46,15 @@ class Jail(NamedTuple):
     memory: int = 256 * MIB
     user: int | None = None
     more_limits: str = ""
+
+    @classmethod
+    def with_this_environment(cls, folder, activity):
+        """It stands where the administrator's script would have made one."""
+        runtime = folder / "runtimes" / edition(activity)
+        runtime.mkdir(parents=True)
+        (runtime / "venv").symlink_to(sys.prefix)
+        (runtime / "cache").symlink_to(api.sandbox().parent)
+        return cls(runtime.parent, folder / "home")
 
     def evaluate(self, activity, files, **variables):
         return self._request(activity, ["vpl_run.sh", "vpl_evaluate.sh"], files, variables)

@@ -66,6 +66,12 @@ def test_an_installed_kit_works_from_any_folder_in_every_language(tmp_path, sour
         assert queens("handout", "--out", f"h-{language}", "--lang", language).returncode == 0
         assert word in (work / f"h-{language}" / "README.md").read_text("utf-8")
         assert word in queens("trace", 4, "--lang", language).stdout
+    assert queens("new", "sums").returncode == 0
+    right = (work / "sums/solution/subsets.py").read_text("utf-8")
+    write(work / "sums-class", {"ana.py": right, "beto.py": "def subsets(numbers, target): pass"})
+    assert queens("grade", "sums-class", "--exercise", "sums", "--out", "sums-out").returncode == 0
+    assert [s["score"] / s["max_score"] for s in students(work / "sums-out").values()] == [1, 0]
+    assert queens("handout", "--exercise", "sums", "--out", "h-sums").returncode == 0
     assert queens("gradescope", "--out", "a.zip").returncode == 0
     assert queens("vpl", "--out", "activity").returncode == 0
     refused = queens("nbgrader", "course")

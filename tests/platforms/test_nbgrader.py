@@ -1,6 +1,6 @@
 import csv
 import os
-import sys
+import shutil
 import sysconfig
 
 import nbformat
@@ -8,7 +8,8 @@ import pytest
 from nbgrader.api import Gradebook
 
 import grader
-from tests.kit import EXERCISE, queens, run, write
+from tests import forked
+from tests.kit import EXERCISE, environment, queens, write
 
 CONFIG = """\
 c = get_config()
@@ -32,6 +33,31 @@ def answered(released, edit=lambda source: source):
     return book
 
 
+def stock_nbgrader(home, arguments, cwd):
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # For alembic.
+    variables = environment(HOME=home, QUEENS_CACHE=grader.api.sandbox().parent, PATH=path)
+    return forked.run("nbgrader", arguments, cwd, variables)
+
+
+def test_an_exercise_of_ones_own_travels_with_the_course(tmp_path):
+    queens("new", "sums", cwd=tmp_path)
+    assert queens("nbgrader", "first", "--exercise", "sums", cwd=tmp_path).returncode == 0
+    right = (tmp_path / "sums/solution/subsets.py").read_text("utf-8")
+    shutil.rmtree(tmp_path / "sums")
+    course = (tmp_path / "first").rename(tmp_path / "moved")
+    assert stock_nbgrader(tmp_path, ["generate_assignment", "subsets"], course).returncode == 0
+    book = nbformat.read(course / "release/subsets/subsets.ipynb", as_version=4)
+    book.cells += map(nbformat.v4.new_code_cell, [right, "def fits(*draft):\n    return None"])
+    write(course, {"submitted/ana/subsets/subsets.ipynb": nbformat.writes(book)})
+    done = stock_nbgrader(tmp_path, ["autograde", "subsets"], course)
+    assert "ana needs a person. fits is also written" in done.stderr
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as grades:
+        fits, subsets = (
+            grades.find_grade(task, "subsets", "subsets", "ana") for task in ("fits", "subsets")
+        )
+        assert (fits.score, subsets.score) == (0, subsets.max_score)
+
+
 def test_the_whole_round_with_stock_nbgrader(tmp_path):
     course = write(
         tmp_path / "course",
@@ -39,9 +65,7 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
     )
 
     def nbgrader(*arguments, cwd=course):
-        home = {"HOME": tmp_path, "QUEENS_CACHE": grader.api.sandbox().parent}
-        path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # For alembic.
-        return run(sys.executable, "-m", "nbgrader", *arguments, cwd=cwd, PATH=path, **home)
+        return stock_nbgrader(tmp_path, arguments, cwd)
 
     for _twice in range(2):
         assert queens("nbgrader", course).returncode == 0

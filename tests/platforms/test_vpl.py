@@ -1,7 +1,6 @@
 import base64
 import io
 import os
-import re
 import sys
 import tempfile
 import zipfile
@@ -15,7 +14,7 @@ from grader.i18n import ENGLISH
 from grader.platforms import bundle, vpl_files, vpl_grade
 from grader.results import Adjustment
 from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, changed, graded, queens, run, write
-from tests.platforms.jail import MIB, Jail
+from tests.platforms.jail import MIB, Jail, edition
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a jail is a Linux machine")
 
@@ -29,10 +28,6 @@ def activity(tmp_path_factory):
     out = tmp_path_factory.mktemp("activity")
     vpl_files.write(EXERCISE, out, None, None, force=False)
     return out
-
-
-def edition(activity):
-    return re.search(r"(?m)^runtime=.*/(\w+)$", (activity / "install_in_jail.sh").read_text())[1]
 
 
 def carried(script):
@@ -55,12 +50,7 @@ def traps(home):
 
 @pytest.fixture
 def jail(tmp_path, activity):
-    """With this environment where the administrator's script would have made one."""
-    runtime = tmp_path / "runtimes" / edition(activity)
-    runtime.mkdir(parents=True)
-    (runtime / "venv").symlink_to(sys.prefix)
-    (runtime / "cache").symlink_to(api.sandbox().parent)
-    return Jail(runtime.parent, tmp_path / "home")
+    return Jail.with_this_environment(tmp_path, activity)
 
 
 def test_nothing_that_a_student_hands_in_runs_outside_the_sandbox_or_forges_a_grade(jail, activity):

@@ -50,7 +50,7 @@ class Moodle:
         csv.writer(sheet).writerows([self.header, *self.rows.values()])
         download = zipped(dict(self.files.values()))
         write(self.root, {"all.zip": download, "hoja.csv": sheet.getvalue(), "course.toml": course})
-        flags = ["--out", "notas", "--roster", "hoja.csv", "--course", "course.toml", "--jobs", 1]
+        flags = ["--out", "notas", "--roster", "hoja.csv", "--course", "course.toml", "--quick"]
         done = queens("grade", "all.zip", *flags, cwd=self.root)
         assert done.returncode == 0, done.stderr
         upload = self.root / "notas/upload"

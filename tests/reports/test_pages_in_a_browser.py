@@ -44,7 +44,7 @@ def browser():
 def out(browser, tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("class"), STUDENTS)
     out = tmp_path_factory.mktemp("out")
-    commands.grade(EXERCISE, folder, out, "en", None, 2, None, None, False)
+    commands.grade(EXERCISE, folder, out, "en", None, 2, None, None, False, quick=True)
     commands.trace(EXERCISE, 4, None, out / "trace.html", "pt")
     commands.trace(EXERCISE, 8, folder / "carla.py", out / "carla-8.html", "es")
     return out

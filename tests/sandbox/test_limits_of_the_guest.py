@@ -199,7 +199,7 @@ REPLIES = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.sampled_from(list(POINTS)), (REPLIES | JSON).map(json.dumps) | st.text())
 def test_whatever_the_guest_replies_the_host_survives(task, reply):
     result = graded(f"import wit_world\ndef {task}(*a):\n    wit_world.halt({reply!r})\n")

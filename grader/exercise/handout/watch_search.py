@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.handout.home.words import _
+from grader.handout.support.translated import _
 from grader.sandbox.guest.values import rebuilt
 
 Square = Sequence[int]
@@ -118,7 +118,7 @@ def for_script(n: int, searches: list[Search], start: int = 0, _: Text = _) -> d
 
 def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
-    from grader.handout.home.public import Program  # The grader uses the rest without it.
+    from grader.handout.support.public import Program  # The grader uses the rest without it.
 
     program = Program.of_history(cells) if cells else Program.in_folder(Path(__file__).parent)
     asked, value, problem = program.spy("resolverPila", (n,), "hayConflicto")

@@ -6,7 +6,7 @@ import io
 import sys
 from typing import Any
 
-from grader.handout.home.words import _
+from grader.handout.support.translated import _
 from grader.sandbox.guest.loader import Loader
 
 

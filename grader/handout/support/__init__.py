@@ -5,7 +5,7 @@ It may import only the standard library, its siblings and the sandbox's guest mo
 
 import sys
 
-from grader.handout.home.words import _
+from grader.handout.support.translated import _
 
 # Any Python 3 can read this file, and it is imported before those that an old one cannot.
 if sys.version_info < (3, 10):  # noqa: UP036

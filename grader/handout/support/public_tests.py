@@ -6,7 +6,7 @@ They try the examples in each function's docstring, and more. The grader tries m
 import sys
 from pathlib import Path
 
-from grader.handout.home.public import Program, check_folder
+from grader.handout.support.public import Program, check_folder
 
 if __name__ == "__main__":
     sys.exit(0 if check_folder(Path(__file__).parent) else 1)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from grader.handout.home.source import Cell
+from grader.handout.support.source import Cell
 
 _DEFINES = re.compile(r"(?m)(?:^|\\n|')def\s+(\w+)")  # Under a cell magic, it is in a string.
 _ids: dict[int, str] = {}  # By the number of the run.

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from grader.handout.home.public import Program
+from grader.handout.support.public import Program
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:

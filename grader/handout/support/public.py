@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.handout.home import cells, data, faults, judging, pointing, running, source
-from grader.handout.home.faults import Fault
-from grader.handout.home.source import Cell, Source
-from grader.handout.home.verdicts import Judge
-from grader.handout.home.words import _
+from grader.handout.support import cells, data, faults, judging, pointing, running, source
+from grader.handout.support.faults import Fault
+from grader.handout.support.source import Cell, Source
+from grader.handout.support.translated import _
+from grader.handout.support.verdicts import Judge
 from grader.sandbox.guest.calls import Manner
 
 _SEARCH_STEPS = 300_000

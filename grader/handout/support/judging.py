@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from grader.handout.home import data, faults
-from grader.handout.home.asking import Asker, Call, as_value
-from grader.handout.home.doctests import first_untrue
-from grader.handout.home.faults import Fault
-from grader.handout.home.source import Source
-from grader.handout.home.words import _
+from grader.handout.support import data, faults
+from grader.handout.support.asking import Asker, Call, as_value
+from grader.handout.support.doctests import first_untrue
+from grader.handout.support.faults import Fault
+from grader.handout.support.source import Source
+from grader.handout.support.translated import _
 
 DEAR = 50_000  # Lines that the reference runs.
 Found = Iterator[Fault | None]  # One item for each thing tried.

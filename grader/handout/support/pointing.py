@@ -16,12 +16,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.handout.home import faults, judging
-from grader.handout.home.asking import Call
-from grader.handout.home.faults import Fault
-from grader.handout.home.source import Source
-from grader.handout.home.verdicts import Judge
-from grader.handout.home.words import _
+from grader.handout.support import faults, judging
+from grader.handout.support.asking import Call
+from grader.handout.support.faults import Fault
+from grader.handout.support.source import Source
+from grader.handout.support.translated import _
+from grader.handout.support.verdicts import Judge
 from grader.sandbox.guest import advice
 from grader.sandbox.guest.loader import Loader
 from grader.sandbox.guest.repairs import Repairs

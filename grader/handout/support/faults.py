@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from grader.handout.home import data
-from grader.handout.home.asking import Call, Reply, as_value
-from grader.handout.home.source import Source
-from grader.handout.home.words import _
+from grader.handout.support import data
+from grader.handout.support.asking import Call, Reply, as_value
+from grader.handout.support.source import Source
+from grader.handout.support.translated import _
 from grader.sandbox.guest import advice
 from grader.sandbox.guest.repairs import is_same
 from grader.sandbox.guest.values import rebuilt

@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from grader.handout.home import data
-from grader.handout.home.words import _
+from grader.handout.support import data
+from grader.handout.support.translated import _
 from grader.sandbox.guest.outline import outline
 
 Cell = tuple[int | None, str]  # The number that the student sees beside it, and its text.

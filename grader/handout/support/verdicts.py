@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from grader.handout.home import faults, judging, running
-from grader.handout.home.asking import Asker
-from grader.handout.home.faults import Fault
-from grader.handout.home.source import Source
-from grader.handout.home.words import _
+from grader.handout.support import faults, judging, running
+from grader.handout.support.asking import Asker
+from grader.handout.support.faults import Fault
+from grader.handout.support.source import Source
+from grader.handout.support.translated import _
 
 _PASSED = 3
 

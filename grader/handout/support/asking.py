@@ -4,7 +4,7 @@ import ast
 import inspect
 from typing import Any, NamedTuple
 
-from grader.handout.home import data, running
+from grader.handout.support import data, running
 from grader.sandbox.guest.calls import Manner
 from grader.sandbox.guest.loader import Loader
 from grader.sandbox.guest.repairs import behaviour
