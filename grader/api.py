@@ -57,7 +57,7 @@ def grade(
     with open_class(Path(path), wanted(opened), skip=[Path(course)] if course else []) as found:
         if Path(path).suffix.lower() not in (".py", ".ipynb"):
             policy.require_students([hand_in.student.id for hand_in in found.hand_ins])
-            policy.require_groups(hand_in.student for hand_in in found.hand_ins)
+            policy.require_groups([hand_in.student for hand_in in found.hand_ins])
         workers = jobs if jobs > 1 else 0
         graded = grade_all(opened, found.hand_ins, policy, workers, executor, quick)
         return Results(1, tuple(sorted((g.report for g in graded), key=lambda report: report.id)))
@@ -74,9 +74,9 @@ def wanted(exercise: Exercise) -> Wanted:
     return Wanted(exercise.stem, list(exercise.tasks), tools)
 
 
-def grade_one(exercise: Exercise, path: Path, course: Course) -> Graded:
+def grade_one(exercise: Exercise, path: Path, course: Course, skip: Iterable[Path] = ()) -> Graded:
     """For a platform: as much as the student may see and, for its staff, `attention`."""
-    whole = next(grade_all(exercise, [one_student(path)], course, workers=0))
+    whole = next(grade_all(exercise, [one_student(path, skip)], course, workers=0))
     shown = course.shown(whole)
     return Graded(replace(shown.report, attention=whole.report.attention), shown.feedback)
 

@@ -66,12 +66,13 @@ def grade(
         handed_in = [hand_in.student.id for hand_in in matched.hand_ins]
         everyone = [*matched.hand_ins, *matched.missing]
         course.require_students([hand_in.student.id for hand_in in everyone])
-        course.require_groups(hand_in.student for hand_in in everyone)
+        course.require_groups([hand_in.student for hand_in in everyone])
         target = open_.enter_context(folder.opened(out))
         if not allow_drop:
             by_hand = [id_ for id_, change in course.students.items() if change.score is not None]
-            groups = [hand_in.student.id for hand_in in found.hand_ins]
-            kept = [*handed_in, *by_hand, *groups]
+            # Without a roster, an earlier run had a group's work under the download's id.
+            in_the_download = [hand_in.student.id for hand_in in found.hand_ins]
+            kept = [*handed_in, *by_hand, *in_the_download]
             class_folder.require_no_drop(target, kept, course_file is not None, exercise)
         outbox = (
             Outbox(roster, matched, exercise.translator(course.language), overwrite)
@@ -85,11 +86,7 @@ def grade(
             echo(f"Not taken for a student's: {one_line(', '.join(found.ignored))}.")
         workers = min(jobs or usable_cores(), len(handed_in))
         grading = open_.enter_context(
-            closing(
-                api.grade_all(
-                    exercise, matched.hand_ins, course.for_the_instructor(), workers, None, quick
-                )
-            )
+            closing(api.grade_all(exercise, matched.hand_ins, course, workers, None, quick))
         )
         with terminal.progress(len(handed_in)) as advance:
             for graded in grading:

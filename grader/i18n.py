@@ -45,6 +45,10 @@ class Translator:
     def knows(self, english: str) -> bool:
         return any(english in _catalogue(f / f"{self.language}.po") for f in self._folders)
 
+    def templates(self) -> list[str]:
+        """The English texts that it can translate."""
+        return [text for f in self._folders for text in _catalogue(f / f"{self.language}.po")]
+
     def number(self, value: float) -> str:
         mark = self.template(DECIMAL_MARK.template)[1]
         return f"{value:.4f}".rstrip("0").rstrip(".").replace(".", mark)

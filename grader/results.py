@@ -54,6 +54,7 @@ class Identity(Struct, frozen=True):
     group: str | None = None
     seconds_late: int | None = None  # As the platform says. 0 is on time, and None is not known.
     has_own_deadline: bool = False  # The platform gave this student an extension.
+    due_at: str | None = None  # Their deadline, where the platform gives one.
 
 
 class Submission(Struct, frozen=True):
@@ -121,8 +122,8 @@ class Report(Struct, frozen=True, kw_only=True):
     """One student. The three scores are on the course's scale; tasks and checks are in points.
 
     `score` is null unless the status is `graded`. `attention` says why a person should look,
-    and `seen` has the flags that one has looked at. `late`, `seconds_late` and `has_own_deadline`
-    are what the platform says. `days_late` and `late_deduction` are what the course made of it.
+    and `seen` has the flags that one has looked at. `late`, `seconds_late`, `has_own_deadline`
+    and `due_at` are the platform's. `days_late` and `late_deduction` are the course's.
     """
 
     id: str
@@ -142,6 +143,7 @@ class Report(Struct, frozen=True, kw_only=True):
     group: str | None = None
     seconds_late: int | None = None
     has_own_deadline: bool = False
+    due_at: str | None = None
     days_late: int | None = None
     late_deduction: float = 0
     seen: tuple[str, ...] = ()

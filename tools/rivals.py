@@ -46,7 +46,7 @@ def _add_checks(folder: Path) -> None:
         EXERCISE.reference.answer((call,))
         tries = (
             json.loads(json.dumps(reference.slides_tries(*call.args)))
-            if call in calls.Stack.TRACED
+            if call in calls.OnStack.TRACED
             else []
         )
         cases[call.task].append((call.args, call.value, call.output, tries))

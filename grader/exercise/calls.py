@@ -64,7 +64,8 @@ def _budget(call: Case, n: int) -> None:
     if n > 6 and not is_stack and call.args != (HALF_BOARD,):
         call.warm_up += (case(call.task, HALF_BOARD),)
     if n <= 10:  # A program may list a whole board's solutions, and then filter.
-        call.budget_like = REFERENCE.case("resolver", [], *[n][: n < 7])
+        whole_board: tuple[Any, ...] = ([], n) if n < 7 else ([],)
+        call.budget_like = REFERENCE.case("resolver", *whole_board)
     if is_stack and 2 <= n <= 6:
         call.spied = "hayConflicto"
 
@@ -181,7 +182,7 @@ class Conflict:
     )
 
 
-class Stack:
+class OnStack:
     SIZES = _each("resolverPila", [(4,), (5,), (6,), (1,), (7,), (9,)])
     BOARD_8 = _each("resolverPila", [(8,)])
     UNSOLVABLE = _each("resolverPila", [(2,), (3,)])
@@ -192,7 +193,7 @@ def every_call() -> Cases:
     """All the groups above, each call once."""
     groups = (
         group
-        for task in (Available, Solve, Draw, First, Conflict, Stack)
+        for task in (Available, Solve, Draw, First, Conflict, OnStack)
         for name, group in vars(task).items()
         if name.isupper()
     )

@@ -8,7 +8,7 @@ from grader.checking import Case, Picture
 from grader.handout.methods import Act, Method
 
 from . import board
-from .calls import PUBLIC, Available, Conflict, Draw, First, Solve, Stack, case, is_edge, size_of
+from .calls import PUBLIC, Available, Conflict, Draw, First, OnStack, Solve, case, is_edge, size_of
 
 _MOST = 100
 
@@ -23,14 +23,14 @@ MORE = (
     *(Draw.SIZES[2], Draw.SIZES[8], Draw.SIZES[-1]),
     *(*First.SIZES[2:5], First.BOARD_8[1], *First.UNSOLVABLE, *First.EDGES),
     *Conflict.STACKS[1::2],
-    *(*Stack.UNSOLVABLE, Stack.SIZES[3], *Stack.BOARD_8),
+    *(*OnStack.UNSOLVABLE, OnStack.SIZES[3], *OnStack.BOARD_8),
 )
 METHODS = (
     Method("recursive", (*Solve.DEAD_ENDS, case("resolver", [], 5))),
     Method("stops early", (case("primeraSolucion", [], 6), case("primeraSolucion", [], 7))),
     Method("stops early", (case("primeraSolucion", []), case("primeraSolucion", [], 9))),
-    Method("loop", Stack.TRACED[:2]),
-    Method("order", Stack.TRACED),
+    Method("loop", OnStack.TRACED[:2]),
+    Method("order", OnStack.TRACED),
 )
 
 
@@ -41,12 +41,12 @@ def _is_telling(call: Case) -> bool:
         return not is_edge(call) and len(given) > (call.task == "hayConflicto")
     if call.task in ("resolver", "primeraSolucion"):
         return not (is_edge(call) or call.args[2:]) and n > 3 and (n < 7 or len(given) > 1)
-    return call in Stack.TRACED or (call.task == "pintaTablero" and n > 1)
+    return call in OnStack.TRACED or (call.task == "pintaTablero" and n > 1)
 
 
 # A mistake is named by its answers to these. The last ones tell look-alikes apart.
 TELLING = (
-    *filter(_is_telling, (*PUBLIC, *Stack.TRACED, *MORE, *First.SIZES[:1])),
+    *filter(_is_telling, (*PUBLIC, *OnStack.TRACED, *MORE, *First.SIZES[:1])),
     case("hayConflicto", [(1, 1), (2, 2), (3, 8)]),
     *(Solve.EDGES[1], First.EDGES[1]),
 )

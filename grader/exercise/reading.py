@@ -67,7 +67,7 @@ def tries(spied: list[Any] | None) -> list[Stack]:
 
 
 @dataclass
-class Entry:
+class PrintedSolution:
     """One printed solution."""
 
     line: int  # Its index among the tidy lines.
@@ -78,7 +78,7 @@ class Entry:
 
 
 class Listing(NamedTuple):
-    entries: list[Entry]
+    entries: list[PrintedSolution]
     others: list[tuple[int, str]]  # Lines that are neither a solution nor a row of a board.
     stray_rows: int  # Rows of a board before the first solution.
 
@@ -96,7 +96,10 @@ def listing(output: str, n: int) -> Listing:
     labelled = [entry for entry in read if _LABEL.search(lines[entry.line])]
     entries = labelled or [entry for entry in read if _is_a_solution(entry.columns)]
     if entries and all(sorted(entry.columns) == [*range(1, n + 1)] for entry in entries):
-        entries = [Entry(e.line, e.number, tuple(c - 1 for c in e.columns), False) for e in entries]
+        entries = [
+            PrintedSolution(e.line, e.number, tuple(c - 1 for c in e.columns), False)
+            for e in entries
+        ]
     at = {entry.line: entry for entry in entries}
     others = []
     stray: list[str] = []
@@ -122,10 +125,10 @@ def _at_labels(line: str) -> list[str]:
     return [first + rest[0], *rest[1:]] if rest[1:] else [line]
 
 
-def _entry(index: int, line: str, n: int) -> Entry | None:
+def _entry(index: int, line: str, n: int) -> PrintedSolution | None:
     """The columns are the one run of n digits, the one list of n, or all but the line's number."""
     if found := _STRICT_LINE.fullmatch(line):
-        return Entry(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
+        return PrintedSolution(index, int(found[1]), tuple(map(int, found[2])), well_formed=True)
     text = line[:_LONGEST_LINE]
     numbers = _NUMBER.findall(text)
     spelt = [_NUMBER.findall(inside) for inside in re.findall(r"[\[(]([^\[\]()]*)[\])]", text)]
@@ -136,7 +139,9 @@ def _entry(index: int, line: str, n: int) -> Entry | None:
         return None
     (digits,) = fitting
     first = numbers[0] if numbers[0] != digits and len("".join(numbers)) > n else None
-    return Entry(index, int(first) if first else None, tuple(map(int, digits)), well_formed=False)
+    return PrintedSolution(
+        index, int(first) if first else None, tuple(map(int, digits)), well_formed=False
+    )
 
 
 class Drawing(NamedTuple):

@@ -6,9 +6,8 @@ from grader.checking import Case, Reply, Student
 
 from . import reading
 from .answers import is_right
-from .calls import Stack, case, size_of
-from .reference import Stack as Records
-from .reference import slides_tries
+from .calls import OnStack, case, size_of
+from .reference import Stack, slides_tries
 
 
 @cache
@@ -21,13 +20,13 @@ def spied_on(n: int) -> Case:
 
 def traced(student: Student) -> list[Reply]:
     """The runs whose order is judged: small boards or, if it only knows that one, 8 x 8."""
-    small = list(student.replies(Stack.TRACED))
-    if any(map(is_right, small)) or not is_right(student.ask(Stack.BOARD_8[0])):
+    small = list(student.replies(OnStack.TRACED))
+    if any(map(is_right, small)) or not is_right(student.ask(OnStack.BOARD_8[0])):
         return small
     return [student.ask(spied_on(8))]
 
 
-def tries(student: Student, reply: Reply) -> list[Records]:
+def tries(student: Student, reply: Reply) -> list[Stack]:
     """Confirming the finished stack, row by row, is no further try."""
     mine, right = reading.tries(student.watched(reply).spied), slides_tries(size_of(reply.case))
     confirms = reply.finished and all(

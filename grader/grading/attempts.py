@@ -128,7 +128,8 @@ class Judge:
     def trial(self, task: Task, session: Session) -> Trial:
         tasks, forgiving = self._exercise.tasks, self._exercise.settings.forgiving
         others = [other.name for other in tasks.values() if other.substitute and other != task]
-        manner = Manner(forgiving, others, tuple(self._talkative) * (task.prints and forgiving))
+        muted = tuple(self._talkative) if task.prints and forgiving else ()
+        manner = Manner(forgiving, others, muted)
         own_words = words_in("\n".join(self._cells)) if session.substitutes else None
         return Trial(task, Caller(session, tasks, manner, own_words), self._exercise.reference)
 

@@ -77,7 +77,7 @@ class Caller:
         )
         required = len(task.parameters) - len(task.defaults)
         needs, _takes = self.session.set_up.parameters.get(task.name, (0, 0))
-        forgotten = max(needs - required, 0) * manner.forgiving
+        forgotten = max(needs - required, 0) if manner.forgiving else 0
         packed = _packed(cases, required, _Defaults(task.defaults[:forgotten]))
         batch, used = self.session.call(task.name, packed, fuel, loads, manner, steps)
         if isinstance(batch, Trap):
@@ -141,7 +141,7 @@ def _packed(cases: Cases, required: int, forgotten: _Defaults) -> str:
     """Defaults that the student's `def` forgot are passed, so that the slip is charged once."""
     calls, no_keywords = [], dict[str, Any]()
     for case in cases:
-        args = case.args + forgotten[len(case.args) - required :] * (not case.keywords)
+        args = case.args if case.keywords else case.args + forgotten[len(case.args) - required :]
         args, keywords = pickle.loads(pickle.dumps((args, case.keywords)))  # None may share a list.
         calls.append((args, keywords or no_keywords))
     return pack(calls)

@@ -35,9 +35,9 @@ class Exercise:
         self.title = Message(self.settings.title or self.stem)
         self.templates = folder / "templates"
         self.checks = Checks(folder)
-        self.count(self.checks.all)
+        self.settle_tasks(self.checks.all)
 
-    def count(self, checks: list[Check]) -> None:
+    def settle_tasks(self, checks: list[Check]) -> None:
         """Make these the checks that count, and so settle the tasks and their points."""
         self._require_known(
             [*(c.task for c in checks), *self.settings.points, *self.settings.aliases]
@@ -84,12 +84,10 @@ class Exercise:
         return getattr(part_of(self.folder, module), name, default)
 
     @cached_property
-    def skeleton(self) -> str:
-        """The tasks with nothing in them."""
-        empty = "    raise NotImplementedError\n"
-        return "".join(
-            f"def {t.name}({', '.join(t.parameters)}):\n{empty}" for t in self.tasks.values()
-        )
+    def given_classes(self) -> str:
+        """The handout has them as the reference does, so they are no student's own code."""
+        classes = (node for node in self.solution.tree.body if isinstance(node, ast.ClassDef))
+        return "\n".join(ast.get_source_segment(self.solution.source, c) or "" for c in classes)
 
     @cached_property
     def mistakes(self) -> list[Mistake]:

@@ -103,7 +103,7 @@ def _trouble(failure: Failure, trial: Trial) -> tuple[tuple[int, ...], str | Non
         return _at(origin, trial)
     lines, kind = crash_lines(trial, reply), reply.crash.kind if reply.crash else ""
     if kind == "SyntaxError" and lines and reply.crash:
-        return _at(Origin(lines[0], kind, reply.crash.message * (not reply.own_words)), trial)
+        return _at(Origin(lines[0], kind, "" if reply.own_words else reply.crash.message), trial)
     lacking = trial.task.parameters[trial.takes : len(reply.case.args)]
     if kind == "TypeError" and not lines and lacking and function:
         hint = _(
@@ -112,11 +112,9 @@ def _trouble(failure: Failure, trial: Trial) -> tuple[tuple[int, ...], str | Non
             name=lacking[0],
         )
         return (function.line,), reply.error(), hint
-    meaning = (
-        advice.ENDLESS
-        if reply.ran_away
-        else advice.ERROR_MEANS.get("EOFError" if reply.asked else kind)
-    )
+    if reply.asked and kind == "ValueError":  # As from int() of the empty line that it was given.
+        kind = "EOFError"
+    meaning = advice.ENDLESS if reply.ran_away else advice.ERROR_MEANS.get(kind)
     return lines, reply.error() or None, Message(meaning) if meaning else None
 
 

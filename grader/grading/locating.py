@@ -1,7 +1,7 @@
 """Find the line: search for one small edit of the student's code that makes a task right.
 
 The guest proposes edits that give the reference's replies to a few calls, and the checks confirm
-them. It has fuel of its own, and instances of its own, so it never changes a grade.
+them. It runs after the grade is settled, with fuel and instances of its own.
 """
 
 import copy
@@ -160,7 +160,8 @@ class _Search:
             if self._trial.task.prints
             else right.sent
         )
-        spied = case.spied if self._trial.watched(self._trial.ask(case)).spied else None
+        asks_its_helper = case.spied and self._trial.watched(self._trial.ask(case)).spied
+        spied = case.spied if asks_its_helper else None
         return {
             "calls": pack([copy.deepcopy((call.args, call.keywords)) for call in calls]),
             "steps": 2000 + sum(call.work for call in calls) // 150,

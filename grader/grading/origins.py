@@ -21,7 +21,8 @@ def failed_line(trial: Trial, reply: Reply) -> Origin | None:
     failed += [Origin(line, c.kind, c.message) for line, c in session.set_up.failures.items()]
     for origin in failed if name else ():
         text = "".join(session.source.lines[origin.line - 1 : origin.line])
-        gives = text if "import " in text else text.partition("=")[0] * ("=" in text)
+        assigned = text.partition("=")[0] if "=" in text else ""
+        gives = text if "import " in text else assigned
         if name and name[1] in words_in(gives):
             return origin
     return None

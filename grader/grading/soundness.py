@@ -19,7 +19,7 @@ def sound(exercise: Exercise) -> Exercise:
     """The exercise, without the checks that are skipped."""
     with ONE_AT_A_TIME, ExitStack() as sessions:
         if earlier := recall(exercise):
-            exercise.count(
+            exercise.settle_tasks(
                 [check for check in exercise.checks.all if check.item in earlier.counted]
             )
             exercise.reference.learn(earlier.answers)
@@ -27,7 +27,7 @@ def sound(exercise: Exercise) -> Exercise:
         try:
             for optional in ("mistakes", "pictures"):
                 part_of(exercise.folder, optional)
-            exercise.count(_passed_by_the_reference(exercise, sessions))
+            exercise.settle_tasks(_passed_by_the_reference(exercise, sessions))
             _require_nothing_for_the_skeleton(exercise, sessions)
         except OverLimit as limit:
             raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit

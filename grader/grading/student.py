@@ -88,9 +88,12 @@ class Student:
             return False
         return True
 
-    def needs(self, *any_of: Callable[..., None]) -> None:
-        """Block this check unless one of those passes: no points for what a constant also does."""
-        if not any(Student.passes(self, check) for check in any_of):
+    def needs(self, check: Callable[..., None]) -> None:
+        """Block this check unless that one passes: no points for what a constant also does."""
+        Student.needs_one_of(self, check)
+
+    def needs_one_of(self, *checks: Callable[..., None]) -> None:
+        if not any(Student.passes(self, check) for check in checks):
             raise blocked()
 
 

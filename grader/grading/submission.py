@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -33,6 +34,11 @@ from grader.sandbox.replies import Outline
 from grader.sandbox.session import Session
 
 
+class _File(NamedTuple):
+    graded: Graded
+    has_work: bool
+
+
 @dataclass(frozen=True)
 class Grader:
     exercise: Exercise
@@ -54,11 +60,11 @@ class Grader:
         without: list[Graded] = []
         allowance = Allowance()
         for program in submission.programs:
-            result = self._try(submission.student, program, allowance)
+            result = self._grade_file(submission.student, program, allowance)
             if isinstance(result, Refusal):
                 refusals.append(result)
             else:
-                (with_work if result[1] else without).append(result[0])
+                (with_work if result.has_work else without).append(result.graded)
         if not with_work and (refusals or not without):
             return unreadable(submission, refusals)
 
@@ -75,16 +81,21 @@ class Grader:
             # Beside little work, any other file may be where the rest is.
             if refusal.is_program or _is_mostly_unwritten(best)
         ]
+        attention += [
+            f"{other.report.file}: {note}"
+            for other in without
+            if other is not best and _is_mostly_unwritten(best)
+            for note in other.report.attention
+        ]
         others = [g.report.file or "" for g in with_work + without if g is not best]
         return Graded(
             replace(best.report, attention=tuple(attention)),
             replace(best.feedback, other_files=(*others, *(r.file for r in refusals))),
         )
 
-    def _try(
+    def _grade_file(
         self, student: Identity, program: Program, allowance: Allowance
-    ) -> tuple[Graded, bool] | Refusal:
-        """Grade one file, and say whether it holds any work."""
+    ) -> _File | Refusal:
         try:
             with ExitStack() as sessions:
                 judge = Judge(self.exercise, [c.text for c in program.cells], allowance, sessions)
@@ -95,7 +106,7 @@ class Grader:
                     return Refusal(program.file, reason)
                 attempts = judge.best_attempts(list(self.points))
                 has_work = any(attempt.trial.function for attempt in attempts.values())
-                return self._graded(student, program, judge.own, attempts), has_work
+                return _File(self._graded(student, program, judge.own, attempts), has_work)
         except OverLimit as limit:
             return Refusal(program.file, limit.reason, is_program=True)
 

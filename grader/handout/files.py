@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.grading.cases import words_in
 from grader.grading.exercise import Exercise
 from grader.grading.tasks import About
 from grader.handout import skeleton
@@ -47,7 +48,7 @@ def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, st
     ours = [path for path in sorted(SUPPORT.glob("*.py")) if not path.stem.startswith("public_")]
     left_out = exercise.tasks.keys() - set(tasks)
     own = dict(_own_files(exercise, say))
-    unused = {Path(name).stem for name, text in own.items() if any(t in text for t in left_out)}
+    unused = {Path(name).stem for name, text in own.items() if left_out & words_in(text)}
     return {
         "support/examples.json": json.dumps(examples(exercise, tasks, say)) + "\n",
         **{f"support/{path.name}": _shipped(path, say) for path in [*guest, *ours]},

@@ -52,7 +52,7 @@ _DIGITS = re.compile(rb"\d{50}")  # Before 3.11.10, tarfile takes quadratic time
 
 
 @dataclass
-class Allowance:
+class Room:
     """One is shared by all of a student's archives, so that many bombs cost no more than one."""
 
     max_files: int
@@ -73,20 +73,20 @@ def is_archive(name: str) -> bool:
     return bool(_ARCHIVE.search(name))
 
 
-def in_bytes(data: bytes, open_: ExitStack, allowance: Allowance) -> list[File]:
-    if allowance.files + data.count(_ZIP_ENTRY) > allowance.max_files:
-        raise too_many(allowance.max_files)  # zipfile would load every entry first.
-    return in_archive(io.BytesIO(data), open_, allowance)
+def in_bytes(data: bytes, open_: ExitStack, room: Room) -> list[File]:
+    if room.files + data.count(_ZIP_ENTRY) > room.max_files:
+        raise too_many(room.max_files)  # zipfile would load every entry first.
+    return in_archive(io.BytesIO(data), open_, room)
 
 
-def in_archive(stream: IO[bytes], open_: ExitStack, allowance: Allowance) -> list[File]:
+def in_archive(stream: IO[bytes], open_: ExitStack, room: Room) -> list[File]:
     found: list[File] = []
     try:
         # By its start: zipfile looks at the end, and takes a tar for the last zip inside it.
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00")
         stream.seek(0)
-        for file in _in_zip(stream, open_) if is_zip else _in_tar(stream, open_, allowance):
-            allowance.spend(files=1)
+        for file in _in_zip(stream, open_) if is_zip else _in_tar(stream, open_, room):
+            room.spend(files=1)
             found.append(file)
     except _DAMAGE as error:
         raise damaged() from error
@@ -141,8 +141,8 @@ def _zip_name(member: zipfile.ZipInfo) -> str:
 class _Metered:
     """A stream that is paid for before it is read, so that a bomb is never unpacked."""
 
-    def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
-        self._stream, self._allowance = stream, allowance
+    def __init__(self, stream: IO[bytes], room: Room) -> None:
+        self._stream, self._room = stream, room
         self.last = b""
 
     def read(self, size: int) -> bytes:
@@ -155,19 +155,19 @@ class _Metered:
         return self.last
 
     def take(self, size: int) -> bytes:
-        self._allowance.spend(size=size)
+        self._room.spend(size=size)
         return self._stream.read(size)
 
     def seek(self, offset: int) -> int:
         step = offset - self.tell()
-        self._allowance.spend(size=step if step >= 0 else offset)  # Going back unpacks it anew.
+        self._room.spend(size=step if step >= 0 else offset)  # Going back unpacks it anew.
         return self._stream.seek(offset)
 
     def tell(self) -> int:
         return self._stream.tell()
 
 
-def _in_tar(stream: IO[bytes], open_: ExitStack, allowance: Allowance) -> Iterator[File]:
+def _in_tar(stream: IO[bytes], open_: ExitStack, room: Room) -> Iterator[File]:
     """A packed tar can only be read forwards, so its files are copied to one temporary file."""
     spool = open_.enter_context(tempfile.SpooledTemporaryFile(limits.MB))  # noqa: SIM115
 
@@ -181,7 +181,7 @@ def _in_tar(stream: IO[bytes], open_: ExitStack, allowance: Allowance) -> Iterat
         for magic, unpack in _UNPACKERS.items():
             if start.startswith(magic):
                 stream = unpacking.enter_context(unpack(stream))
-        metered: Any = _Metered(stream, allowance)
+        metered: Any = _Metered(stream, room)
         archive = unpacking.enter_context(tarfile.TarFile(fileobj=metered, encoding="utf-8"))
         for member in archive:
             reader = None if member.isdir() else refuse_link

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.i18n import ENGLISH, _
 from grader.intake import limits
-from grader.intake.archives import Allowance, in_bytes, is_archive
+from grader.intake.archives import Room, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
 from grader.intake.programs import not_a_program, program_of
 from grader.results import Identity, Program, Refusal, Submission
@@ -34,7 +34,11 @@ class Wanted(NamedTuple):
     tools: Sequence[str] = ()  # The files and folders that the handout has beside the work.
 
     def names(self, file: str) -> bool:
-        return folded(file.rpartition("/")[2]).startswith(self.stem)
+        return folded(file.rpartition("/")[2]).startswith(folded(self.stem))
+
+    def is_a_students_own(self, program: Program) -> bool:
+        is_written = any(cell.text.strip() for cell in program.cells)
+        return is_written and set(self.tools).isdisjoint(program.file.split("/"))
 
     def is_in(self, program: Program) -> bool:
         defined = [a or b for cell in program.cells for a, b in _DEFINED.findall(cell.text)]
@@ -67,7 +71,11 @@ def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Subm
         attention = (ENGLISH(note),)
     elif chosen and not any(cell.text.strip() for program in chosen for cell in program.cells):
         attention = (ENGLISH(_("Its file is empty, so the upload may have failed.")),)
-    refusals = sorted(reader.refusals, key=lambda refusal: not refusal.is_program)
+    # Beside an untouched skeleton, such a file may be the work under other names.
+    other = _("The file has code, but none of the functions that were asked for.")
+    passed_over = [p for p in distinct if p not in chosen and wanted.is_a_students_own(p)]
+    refusals = [*reader.refusals, *(Refusal(program.file, other) for program in passed_over)]
+    refusals.sort(key=lambda refusal: not refusal.is_program)
     return Submission(student, tuple(chosen[: limits.PROGRAMS]), tuple(refusals[:10]), attention)
 
 
@@ -76,7 +84,7 @@ class _Reader:
         self.refusals: list[Refusal] = []
         self._wanted = wanted
         self._open = open_
-        self._allowance = Allowance(limits.STUDENT_FILES, limits.STUDENT_BYTES)
+        self._room = Room(limits.STUDENT_FILES, limits.STUDENT_BYTES)
         self._opened = 0
 
     def programs(self, files: list[File], depth: int) -> Iterator[Program]:
@@ -108,7 +116,7 @@ class _Reader:
         self._opened += 1
         if self._opened > limits.OPENED_FILES:
             raise too_many(limits.OPENED_FILES)
-        self._allowance.spend(size=file.size if file.size <= limits.FILE_BYTES else 0)
+        self._room.spend(size=file.size if file.size <= limits.FILE_BYTES else 0)
         return file.data()
 
     def _program(self, file: File) -> Program:
@@ -126,5 +134,5 @@ class _Reader:
     def _unpacked(self, file: File, depth: int) -> list[File]:
         if depth >= limits.NESTED_ARCHIVES:
             raise Unreadable(_("It has too many archives inside archives. One zip is enough."))
-        inside = in_bytes(self._read(file), self._open, self._allowance)
+        inside = in_bytes(self._read(file), self._open, self._room)
         return [inner.at((*file.parts, *inner.parts)) for inner in inside if inner.read]

@@ -96,7 +96,8 @@ def _on_row(hand_in: HandIn, id_: str, row: Row, wish: _Wish) -> HandIn:
     draft = (_("The sheet says that it is a draft, which was never submitted."),) * row.is_draft
     seconds = own.seconds_late if row.seconds_late is None else row.seconds_late
     late = own.late or row.late
-    student = Identity(id_, name, late, when, wish.group, seconds, row.has_own_deadline)
+    due = one_line(row.due_at) or None
+    student = Identity(id_, name, late, when, wish.group, seconds, row.has_own_deadline, due)
     return HandIn(student, hand_in.files, (*hand_in.attention, *map(ENGLISH, wish.doubts + draft)))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake import layouts, limits, platforms
-from grader.intake.archives import Allowance, in_archive, in_bytes, is_archive
+from grader.intake.archives import Room, in_archive, in_bytes, is_archive
 from grader.intake.choosing import Wanted
 from grader.intake.files import File, Unreadable, in_folder, on_disk, stem
 from grader.intake.layouts import Layout, recognise
@@ -34,8 +34,8 @@ def _listed(path: Path, open_: ExitStack, skip: frozenset[Path]) -> tuple[list[F
     if path.is_dir():
         return in_folder(path, skip), path.name
     if is_archive(path.name):
-        allowance = Allowance(limits.CLASS_FILES, limits.CLASS_TAR_BYTES)
-        return in_archive(open_.enter_context(path.open("rb")), open_, allowance), stem(path.name)
+        room = Room(limits.CLASS_FILES, limits.CLASS_TAR_BYTES)
+        return in_archive(open_.enter_context(path.open("rb")), open_, room), stem(path.name)
     path.stat()
     if not re.search(r"(?i)\.(py|ipynb)$", path.name):
         raise InputError(f"{path} is not a folder, a zip or tar archive, a script or a notebook")
@@ -45,4 +45,4 @@ def _listed(path: Path, open_: ExitStack, skip: frozenset[Path]) -> tuple[list[F
 def _unpacked(archive: File, open_: ExitStack) -> list[File]:
     if archive.location:
         return _listed(archive.location, open_, frozenset())[0]
-    return in_bytes(archive.data(), open_, Allowance(limits.STUDENT_FILES, limits.STUDENT_BYTES))
+    return in_bytes(archive.data(), open_, Room(limits.STUDENT_FILES, limits.STUDENT_BYTES))

@@ -65,6 +65,7 @@ class Row:
     is_locked: bool = False
     seconds_late: int | None = None
     has_own_deadline: bool = False
+    due_at: str = ""
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,7 @@ def _moodle(table: Table, column: str | None) -> Roster | None:
                 is_locked=folded(table.cell(index, changeable)) not in _YES,
                 seconds_late=state.seconds_late,
                 has_own_deadline=state.has_extension or table.cell(index, due) != usual,
+                due_at=table.cell(index, due).strip("-"),
             )
             rows.append(row)
         elif table.cell(index, maximum):

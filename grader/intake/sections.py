@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from itertools import islice
 
 from grader.intake import limits
-from grader.intake.archives import Allowance, in_bytes, is_archive
+from grader.intake.archives import Room, in_bytes, is_archive
 from grader.intake.choosing import Wanted, submission
 from grader.intake.files import File, Unreadable, stem
 from grader.intake.layouts import DRAFT_WORDS
@@ -42,8 +42,8 @@ def _inside(files: list[File], open_: ExitStack) -> list[File]:
     files = [file for file in files if file.read]
     if len(files) == 1 and is_archive(files[0].name):
         with suppress(Unreadable):
-            allowance = Allowance(limits.STUDENT_FILES, limits.STUDENT_BYTES)
-            files = [file for file in in_bytes(files[0].data(), open_, allowance) if file.read]
+            room = Room(limits.STUDENT_FILES, limits.STUDENT_BYTES)
+            files = [file for file in in_bytes(files[0].data(), open_, room) if file.read]
     while len({file.parts[0] for file in files}) == 1 and all(file.parts[1:] for file in files):
         files = [file.at(file.parts[1:]) for file in files]
     return files

@@ -7,18 +7,21 @@ from typing import Any
 
 from grader import api
 from grader.feedback import Graded
-from grader.i18n import Translator
+from grader.i18n import Translator, _
 from grader.platforms import bundle
 from grader.reports.folder import write_whole
 from grader.reports.plain_text import feedback_text, task_text
+from grader.reports.terminal import echo
 from grader.results import Status
 
 
 def results(graded: Graded, say: Translator) -> dict[str, Any]:
     report = graded.report
     scale = report.max_score / (sum(task.max_score for task in report.tasks.values()) or 1)
+    doubt = [say(_("This grade needs a second look. Tell your instructor."))]
+    heading = "\n\n".join([*(doubt if report.attention else ()), report.file or ""])
     found: dict[str, Any] = {
-        "output": feedback_text(graded, say) if report.score is None else report.file,
+        "output": feedback_text(graded, say) if report.score is None else heading,
         "output_format": "text",  # The default would read the student's text as HTML.
         "test_output_format": "text",
         "visibility": "visible",
@@ -45,6 +48,8 @@ def main(root: Path) -> int:
     graded = api.grade_one(exercise, root / "submission", course)
     found = results(graded, exercise.translator(course.language))
     write_whole(root / "results" / "results.json", json.dumps(found).encode())
+    for note in graded.report.attention:  # Only the staff are shown what is printed.
+        echo(f"Needs a person: {note}")
     return 3 if graded.report.status is Status.GRADER_FAULT else 0
 
 

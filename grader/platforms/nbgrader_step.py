@@ -28,8 +28,8 @@ def grade_notebook(
     exercise = api.open_exercise(folder)
     say, folders = exercise.translator(course.language), converter.coursedir
     student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
-    handed_in = folders.format_path(folders.submitted_directory, student, assignment)
-    graded = api.grade_one(exercise, Path(handed_in), course)
+    handed_in = Path(folders.format_path(folders.submitted_directory, student, assignment))
+    graded = api.grade_one(exercise, handed_in, course, skip=[handed_in / "timestamp.txt"])
     if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
         raise GraderFault(f"{student} needs a person. {graded.report.reason}")
     for note in graded.report.attention:

@@ -1,6 +1,6 @@
 """A course's policy. Platforms store it as JSON, so a key may be added but never changed."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -38,17 +38,12 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
         return own.after(group) if group else own
 
     def apply(self, graded: Graded) -> Graded:
-        """The final grade. The report is the instructor's, and the feedback the student's."""
-        report = scoring.scored(graded.report, self)
-        return Graded(report, disclosure.told(graded.feedback, self.feedback))
+        """The final grade, with nothing withheld. What a student gets must pass `shown`."""
+        return Graded(scoring.scored(graded.report, self), graded.feedback)
 
     def shown(self, graded: Graded) -> Graded:
         """All that the student may see of a final grade."""
         return disclosure.shown(graded, self.feedback)
-
-    def for_the_instructor(self) -> "Course":
-        """The same grades, with nothing withheld. What a student gets must pass through `shown`."""
-        return replace(self, feedback="full")
 
     def for_a_platform(self) -> "Course":
         """A platform that runs the grader keeps its own deadlines and changes by hand."""
@@ -60,7 +55,14 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
                 f"the course file names students who are not in this class: {', '.join(unknown)}"
             )
 
-    def require_groups(self, students: Iterable[Identity]) -> None:
+    def require_groups(self, students: Collection[Identity]) -> None:
+        for student in students:
+            entry = self.entry_for(student)
+            if entry.score is not None and (entry.tasks or entry.days_late is not None):
+                raise InputError(
+                    f"the course file gives the group of {student.id} a score, so that student's "
+                    "tasks or days_late would have no effect. Give the student a score instead."
+                )
         if unknown := sorted(self.groups.keys() - set(map(_group_of, students))):
             raise InputError(
                 f"the course file names groups that handed in no group work: {', '.join(unknown)}"

@@ -10,12 +10,12 @@ from grader.i18n import _
 Level = Literal["full", "hints", "score"]
 
 
-def told(feedback: Feedback, level: Level) -> Feedback:
+def _told(feedback: Feedback, level: Level) -> Feedback:
     if level == "full":
         return feedback
     what = _("This task does not pass all its checks.")
     hints = {
-        task: (Finding(what, title=found[0].title, hint=found[0].hint),)
+        task: (Finding(what, title=found[0].title, hint=found[0].hint, lines=found[0].lines),)
         for task, found in feedback.findings.items()
         if found and level == "hints"
     }
@@ -33,4 +33,4 @@ def shown(graded: Graded, level: Level) -> Graded:
         checks = ()
         tasks = {name: replace(task, mistake=None, lines=()) for name, task in tasks.items()}
     report = replace(report, tasks=tasks, checks=checks, attention=(), seen=())
-    return Graded(report, told(graded.feedback, level))
+    return Graded(report, _told(graded.feedback, level))

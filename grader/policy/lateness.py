@@ -39,7 +39,11 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
     def _days(self, report: Report) -> int | Message:
         """The days begun since the deadline, or why they are not known."""
         if self.due and report.submitted_at and not report.has_own_deadline:
-            return _days_after(self.due, report.submitted_at)
+            days = _days_after(self.due, report.submitted_at)
+            # Where most students have an override, it cannot be told from the usual deadline.
+            if days and report.due_at and _days_after(report.due_at, report.submitted_at) != days:
+                return _("the platform gives it another due date than the one in [late]")
+            return days
         if report.seconds_late is not None:
             return math.ceil(report.seconds_late / _DAY)
         if report.late:

@@ -107,6 +107,7 @@ class ClassFolder:
         report = self._reports[graded.report.id] = graded.report
         shown = self._course.shown(graded)
         self._follow_work(graded)
+        self._keep_doubts_of_identity(report.id)
         self._write_page(shown, self._folder.stage(self._pages[report.id]))
         self.desk.add(graded, self._outbox.group_of(report) if self._outbox else report.group)
         if self._outbox:
@@ -116,6 +117,13 @@ class ClassFolder:
             if report.group and self._outbox.has_zip:
                 shared = replace(shown, report=replace(shown.report, name=report.group))
                 self._write_page(shared, self._page_to_send(report))
+
+    def _keep_doubts_of_identity(self, id_: str) -> None:
+        """A manual score settles what the work is worth, but not whose it is, or where it goes."""
+        hand_in, report = self._hand_ins[id_], self._reports[id_]
+        cleared = tuple(note for note in hand_in.attention if note not in report.attention)
+        if hand_in.files and self._course.entry_for(report).score is not None:
+            self._reports[id_] = replace(report, attention=(*cleared, *report.attention))
 
     def finish(self) -> list[Report]:
         folder, tasks = self._folder, list(self._course.points)

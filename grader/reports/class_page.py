@@ -22,7 +22,7 @@ _STATUSES = {
 }
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     report: Report
     points: dict[str, float]
     remarks: list[str]
@@ -76,7 +76,7 @@ def class_page(
     )
 
 
-def _row(report: Report, exercise: Exercise, say: Translator) -> Row:
+def _row(report: Report, exercise: Exercise, say: Translator) -> TableRow:
     points = report.points()
     lost = {name: task for name, task in report.tasks.items() if points[name] < task.max_score}
     mistakes = dict.fromkeys(task.mistake for task in lost.values() if task.mistake)
@@ -84,7 +84,7 @@ def _row(report: Report, exercise: Exercise, say: Translator) -> Row:
     # The English words work on any page, since the guide uses them.
     words = [*lost, *mistakes, report.status.value, "late" * report.is_late]
     words += ["needs a person" * bool(report.attention), say(_STATUSES[report.status])]
-    return Row(report, points, remarks, " ".join(filter(None, words)))
+    return TableRow(report, points, remarks, " ".join(filter(None, words)))
 
 
 def _policy(report: Report, say: Translator) -> Iterator[str]:

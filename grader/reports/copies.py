@@ -23,8 +23,8 @@ class Match(NamedTuple):
 
 
 class Copies:
-    def __init__(self, skeleton: str) -> None:
-        self._given = {shape.digest for shape in shapes(skeleton)}
+    def __init__(self, given: str) -> None:
+        self._given = {shape.digest for shape in shapes(given)}
         self._teams: dict[tuple[bytes, int], dict[str, list[str]]] = defaultdict(dict)
 
     def own(self, code: str) -> list[Shape]:

@@ -22,7 +22,7 @@ class Desk:
         self._names = names
         self._exercise = exercise
         self._say = say
-        self._copies = Copies(exercise.skeleton)
+        self._copies = Copies(exercise.given_classes)
         self._lessons = Lessons(say)
         folder.require_free(["index.html", *map(self._review, names), *map(self._code, names)])
 

@@ -27,7 +27,8 @@ def junit_xml(graded: Graded, suite_name: str, say: Translator) -> bytes:
             add(f"{suite_name}.{task}", task, kind, score, score)
     if not report.tasks:
         kind = {Status.GRADED: None, Status.GRADER_FAULT: "error"}.get(report.status, "failure")
-        add(suite_name, "submission", kind, report.reason or "", feedback_text(graded, say))
+        text = feedback_text(graded, say)  # A fault's own words could quote a check.
+        add(suite_name, "submission", kind, text if kind == "error" else report.reason or "", text)
     explained = set()
     for check in report.checks:
         kind = {Verdict.PASSED: None, Verdict.BLOCKED: "skipped"}.get(check.verdict, "failure")

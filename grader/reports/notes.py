@@ -7,7 +7,7 @@ that the text was made from. One that fits no message stays in English.
 import re
 from functools import cache, lru_cache
 
-from grader.i18n import CATALOGUES, Message, Translator
+from grader.i18n import Message, Translator
 
 _FIELD = re.compile(r"\{(\w+)\}")
 _LONGEST = 1500
@@ -17,7 +17,7 @@ _LONGEST = 1500
 def translated(note: str, say: Translator, depth: int = 3) -> str:
     if say.language == "en" or len(note) > _LONGEST or not depth:
         return note
-    for template, pieces in _messages(say.language):
+    for template, pieces in _messages(say):
         if all(piece in note for piece in pieces) and (
             found := re.fullmatch("(.+?)".join(map(re.escape, pieces)), note)
         ):
@@ -30,12 +30,8 @@ def translated(note: str, say: Translator, depth: int = 3) -> str:
 
 
 @cache
-def _messages(language: str) -> list[tuple[str, list[str]]]:
+def _messages(say: Translator) -> list[tuple[str, list[str]]]:
     """Each with the text round its fields. Those with most of it come first."""
-    from babel.messages.pofile import read_po
-
-    with (CATALOGUES / f"{language}.po").open("rb") as file:
-        templates = [str(entry.id) for entry in read_po(file) if entry.id]
-    found = [(text, _FIELD.split(text.replace("`", ""))[::2]) for text in templates]
+    found = [(text, _FIELD.split(text.replace("`", ""))[::2]) for text in say.templates()]
     usable = [(text, pieces) for text, pieces in found if any(pieces) and len(pieces) <= 3]
     return sorted(usable, key=lambda pair: -sum(map(len, pair[1])))

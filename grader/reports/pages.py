@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 )
 
 
-class Listing(NamedTuple):
+class CodeListing(NamedTuple):
     cell: int | None
     lines: list[Markup]
 
@@ -59,13 +59,13 @@ def render(name: str, exercise: Exercise, say: Translator, /, **context: Any) ->
     return template.render(exercise=exercise, **context)
 
 
-def listings(program: Program) -> list[Listing]:
+def listings(program: Program) -> list[CodeListing]:
     room, found = _MAX_SHOWN, []
     for cell in program.cells:
         if room > 3 and cell.text.strip():
             text = printable(cell.text.rstrip(), room)
             room -= len(text)
-            found.append(Listing(cell.number, highlighted(text)))
+            found.append(CodeListing(cell.number, highlighted(text)))
     return found
 
 

@@ -99,7 +99,8 @@ class Session:
         if not self._instance.alive:
             self._load()
         loading = self._fuel_per_load * loads
-        self.source.allowance.reserve_for_set_up(loading * (self._fuel_per_load > _DEAR_LOAD))
+        if self._fuel_per_load > _DEAR_LOAD:
+            self.source.allowance.reserve_for_set_up(loading)
         reply, used = self._request(
             "call",
             fuel + 2 * loading,

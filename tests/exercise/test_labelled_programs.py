@@ -27,7 +27,9 @@ def test_it_is_graded_and_named_as_labelled(name):
         assert tasks[task].score < tasks[task].max_score / 2
     for task in label.get("zero", []):
         assert tasks[task].score == 0
-    assert sum(check.score for check in result.report.checks) == pytest.approx(result.report.score)
+    assert sum(check.score for check in result.report.checks) == pytest.approx(
+        sum(task.score for task in tasks.values())
+    )
     told = feedback_text(result, ENGLISH)
     assert ("Mend this first" in told) == bool(lost)
 

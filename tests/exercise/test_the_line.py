@@ -1,5 +1,6 @@
 """The line to look at, and feedback that says only what was seen."""
 
+import re
 from functools import partial
 
 import pytest
@@ -126,3 +127,17 @@ def test_the_syntax_errors_that_beginners_make_are_explained(line, said):
 def test_the_explanation_reaches_the_student_in_their_language():
     told = feedback_text(graded(changed("k -= 1", "k--")), EXERCISE.translator("es"))
     assert "Python no tiene ++" in told
+
+
+def test_a_crash_is_not_put_down_to_an_earlier_pause_or_to_a_removal():
+    paused = ONLY_DRAWING.replace("    for", "    input()\n    reinas[99]\n    for")
+    assert "waits for" not in feedback_text(kit.graded(paused), ENGLISH)
+    looked_up = kit.graded("def disponibles(ocup, n=8):\n    return [ocup.index(99)]")
+    assert looked_up.report.tasks["disponibles"].mistake is None
+
+
+def test_the_mistakes_name_only_checks_that_exist():
+    text = "".join(p.read_text("utf-8") for p in (EXERCISE.folder / "mistakes").glob("*.py"))
+    lists = re.findall(r"(?s)(?:only_failed\(|has_no_slip\(|slips = \{|_EDGES = \()(.*?)[)}]", text)
+    named = set(re.findall(r'"(\w+)"', " ".join(lists)))
+    assert len(named) > 12 and named <= {check.name for check in EXERCISE.checks.all}

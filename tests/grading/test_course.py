@@ -143,16 +143,24 @@ def test_feedback_reveals_as_much_as_the_course_allows(course):
     result = graded(ONLY_DRAWING.replace('"*"', '"Q"'))
     policies = [course(f'feedback = "{level}"') for level in ("full", "hints", "score")]
     full, hints, score = (policy.shown(result) for policy in policies)
-    for policy in policies:  # A platform's runner calls only this.
-        applied = policy.apply(result)
-        assert applied.report == result.report
-        assert applied.feedback == policy.shown(result).feedback
     assert any(check.message for check in full.report.checks)
     assert not any(check.message for check in hints.report.checks)
     assert hints.report.checks and not score.report.checks
     [kept], whole = hints.feedback.findings["pintaTablero"], full.feedback.findings["pintaTablero"]
     assert kept.hint == whole[0].hint and kept != whole[0]
     assert score.feedback.findings == {}
+
+
+def test_a_hint_about_a_line_keeps_its_line(course):
+    result = graded(ONLY_DRAWING.replace("- 1", "- 2"), quick=False)
+    [kept] = course('feedback = "hints"').shown(result).feedback.findings["pintaTablero"]
+    assert [line.number for line in kept.lines] == [3] and kept.call is None
+
+
+def test_a_members_change_that_the_groups_score_would_swallow_is_refused(course):
+    policy = course("[groups.Red]\nscore = 15\n[students.ana]\ntasks.resolver = 30")
+    with pytest.raises(InputError, match="would have no effect"):
+        policy.require_groups([Identity("ana", "Ana", group="Red")])
 
 
 def test_points_decide_which_tasks_count_and_how_much(tmp_path):

@@ -134,3 +134,8 @@ def test_it_replaces_no_ones_work_unasked(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["reinas.py"]
     assert queens("handout", "--out", tmp_path, "--force").returncode == 0
     assert (tmp_path / "reinas.py").read_text("utf-8") == files()["reinas.py"]
+
+
+def test_a_course_without_resolver_keeps_the_player(tmp_path):
+    course = write(tmp_path, {"c.toml": "[points]\nresolver = 0"}) / "c.toml"
+    assert "watch_search.py" in files("en", course)

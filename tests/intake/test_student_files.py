@@ -218,3 +218,18 @@ def test_any_bytes_get_a_verdict(tmp_path_factory, name, data):
 def test_a_damaged_file_is_read_or_refused(name, data):
     found = hand_in(name, data.draw(spoilt(WHOLE[name])))
     assert len(found.programs) + len(found.refusals) <= 1
+
+
+def test_work_under_other_names_beside_the_skeleton_is_no_silent_zero(tmp_path):
+    result = report(tmp_path, {"reinas.py": SKELETON, "tarea.py": "def draw(q):\n    print(q)\n"})
+    assert result.score is None and "tarea.py" in result.attention[0]
+
+
+def test_work_in_comments_beside_the_skeleton_is_no_silent_zero(tmp_path):
+    commented = "".join(f"# {line}\n" for line in CODE.splitlines())
+    result = report(tmp_path, {"reinas.py": SKELETON, "reinas.ipynb": notebook(commented)})
+    assert "reinas.ipynb: pintaTablero is also written" in result.attention[0]
+
+
+def test_a_file_is_known_by_a_name_with_capitals_or_underscores():
+    assert WANTED._replace(stem="Bubble_sort").names("ana/bubble_sort (1).py")

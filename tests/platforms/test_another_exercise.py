@@ -37,9 +37,11 @@ def test_gradescope(tmp_path, ana):
     (tmp_path / "source" / "venv").symlink_to(sys.prefix)  # In place of setup.sh's.
     (tmp_path / "source" / "cache").symlink_to(api.sandbox().parent)
     write(tmp_path, {"submission/subsets.py": WITH_A_DRAFT_BELOW})
-    assert run("bash", tmp_path / "run_autograder").returncode == 0
+    done = run("bash", tmp_path / "run_autograder")
+    assert done.returncode == 0 and DOUBT in done.stdout
     results = json.loads((tmp_path / "results" / "results.json").read_bytes())
     assert results["score"] == ana.score
+    assert "second look" in results["output"]
     assert DOUBT in results["extra_data"]["attention"][0]
 
 

@@ -51,7 +51,9 @@ def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path, image):
         write(root / "submission", files)
         done = run(sys.executable, "-c", PEAK, "bash", root / "run_autograder")
         assert "Building" not in done.stdout + done.stderr
-        assert sys.platform != "linux" or int(done.stdout) < 400_000  # In KiB, of 768 MB.
+        assert (
+            sys.platform != "linux" or int(done.stdout.split()[-1]) < 400_000
+        )  # In KiB, of 768 MB.
         return json.loads((root / "results" / "results.json").read_bytes())
 
     wrong = results({"reinas.py": changed("(c, c + k, c - k):", "(c, c + k):")})

@@ -84,6 +84,7 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
         course / "submitted",
         {f"{s}/reinas/reinas.ipynb": nbformat.writes(b) for s, b in books.items()},
     )
+    write(course, {"submitted/carla/reinas/timestamp.txt": "2026-03-14 10:00:00.000000 UTC"})
     write(course, {"submitted/ana/otra/a.ipynb": (course / "release/otra/a.ipynb").read_bytes()})
 
     write(course / "release/reinas", {"mine.ipynb": nbformat.writes(wrong)})

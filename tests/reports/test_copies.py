@@ -1,6 +1,7 @@
 import re
 import shlex
 import sys
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from grader.reports.copies import Copies
 from grader.reports.shapes import shapes
 from tests.intake.downloads import from_moodle, moodle_sheet, run_grade
-from tests.kit import ONLY_DRAWING, REFERENCE, ROOT, SKELETON, changed, notebook, run, write
+from tests.kit import ONLY_DRAWING, REFERENCE, ROOT, SKELETON, changed, notebook, queens, run, write
 
 FIRST = """\
 def longest(words: list[str], least=2) -> str:
@@ -30,8 +31,8 @@ def tally(words):
 WORK = FIRST + SECOND
 
 
-def matched(*programs, skeleton=""):
-    copies = Copies(skeleton)
+def matched(*programs):
+    copies = Copies("")
     for id_, code in enumerate(programs):
         copies.add(str(id_), None, code)
     return [match.students for match in copies.matches()]
@@ -68,8 +69,15 @@ def test_untouched_or_tiny_programs_are_no_match(code):
     assert matched(code, code) == []
 
 
-def test_what_the_handout_gave_is_not_the_students_own():
-    assert matched(WORK, WORK, skeleton=WORK) == []
+def test_a_class_that_the_handout_gave_is_not_the_students_own(tmp_path):
+    queens("new", "sums", cwd=tmp_path)
+    reference = tmp_path / "sums/solution/subsets.py"
+    given = "class Given:\n" + textwrap.indent(WORK, "    ")
+    reference.write_text(reference.read_text("utf-8") + "\n\n" + given, "utf-8")
+    own = given.replace("strip", "lower")
+    write(tmp_path / "class", {"ana.py": given, "beto.py": given, "cy.py": own, "davi.py": own})
+    said = queens("grade", "class", "--exercise", "sums", "--out", "out", cwd=tmp_path).stdout
+    assert "Same code as another student: 2." in said
 
 
 def test_a_copied_syntax_error_matches_too():

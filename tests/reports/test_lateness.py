@@ -118,11 +118,12 @@ def test_a_due_date_overrules_moodle_but_not_an_extension(cost, status, time, da
     assert cost(PER_DAY + "due = 2026-03-14", *in_moodle(status, time)) == days
 
 
-def test_an_override_in_moodle_is_an_extension(cost):
+@pytest.mark.parametrize(("betos_day", "days"), [(14, 0), (20, LISTED)])
+def test_an_override_in_moodle_is_never_charged(cost, betos_day, days):
     sheet = "Identifier,Full name,Status,Due date,Grade,Maximum grade,Last modified (submission)\n"
-    for id_, name, day in [(1, "Ana", 20), (2, "Beto", 14), (3, "Carla", 14)]:
+    for id_, name, day in [(1, "Ana", 20), (2, "Beto", betos_day), (3, "Carla", 14)]:
         sheet += f"Participant {id_},{name},Submitted,{day} March 2026,,10,17 March 2026 9:00\n"
-    assert cost(PER_DAY + "due = 2026-03-14", from_moodle("Ana_1"), sheet) == 0
+    assert cost(PER_DAY + "due = 2026-03-14", from_moodle("Ana_1"), sheet) == days
 
 
 @pytest.mark.parametrize(

@@ -80,3 +80,8 @@ def test_a_stored_flag_is_put_into_the_courses_language(language):
     reason = _("It is not a Python script or notebook. The .py or .ipynb file is needed.")
     assert translated(f"my {{x}}.pdf: {ENGLISH(reason)}", say) == f"my {{x}}.pdf: {say(reason)}"
     assert translated("a: " * 400 + "b", say) == "a: " * 400 + "b"
+
+
+def test_an_exercises_own_flag_is_translated_too():
+    note = "resolver prints its solutions in a form that cannot be read with certainty."
+    assert "soluciones" in translated(note, EXERCISE.translator("es"))

@@ -47,7 +47,7 @@ def test_other_sizes(student: Student) -> None:
 
 @task("disponibles", 1, _("a board that is already full, and the board of one square"))
 def test_edges(student: Student) -> None:
-    student.needs(test_every_prefix, test_other_sizes)
+    student.needs_one_of(test_every_prefix, test_other_sizes)
     student.must(Available.EDGES, offers_the_safe_columns)
 
 

@@ -49,24 +49,24 @@ def test_returns_a_boolean(student: Student) -> None:
         if is_right(reply) and reply.value != reading.truth(reply.value):
             raise returned_but(reply, _("it should return `{right}`", right=reply.case.value))
 
-    student.needs(test_sees_columns, test_sees_diagonals)
+    student.needs_one_of(test_sees_columns, test_sees_diagonals)
     student.should(Conflict.STACKS, is_a_boolean)
 
 
 @task("hayConflicto", 1, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
-    student.needs(test_sees_columns, test_sees_diagonals)
+    student.needs_one_of(test_sees_columns, test_sees_diagonals)
     student.should(Conflict.STACKS, form.leaves_its_argument)
 
 
 @task("hayConflicto", 0.5, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
-    student.needs(test_sees_columns, test_sees_diagonals)
+    student.needs_one_of(test_sees_columns, test_sees_diagonals)
     form.works_again(student, Conflict.EXAMPLES)
     form.works_in_a_row(student, Conflict.STACKS)
 
 
 @task("hayConflicto", 1, form.SIGNATURE, About.FORM)
 def test_signature(student: Student) -> None:
-    student.needs(test_sees_columns, test_sees_diagonals)
+    student.needs_one_of(test_sees_columns, test_sees_diagonals)
     form.fits_the_skeleton(student, Conflict.STACKS)

@@ -30,24 +30,24 @@ def test_symbols(student: Student) -> None:
         if is_right(reply) and tidy_lines(reply.output) != tidy_lines(reply.case.output):
             raise misdrawn(reply, _("has the queens in their places, but not the layout asked for"))
 
-    student.needs(test_other_boards, test_other_sizes)
+    student.needs_one_of(test_other_boards, test_other_sizes)
     student.should(EVERY_CALL, is_drawn_as_asked)
 
 
 @task("pintaTablero", 1, form.ARGUMENT, About.FORM)
 def test_argument_unchanged(student: Student) -> None:
-    student.needs(test_other_boards, test_other_sizes)
+    student.needs_one_of(test_other_boards, test_other_sizes)
     student.should(EVERY_CALL, form.leaves_its_argument)
 
 
 @task("pintaTablero", 0.5, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
-    student.needs(test_other_boards, test_other_sizes)
+    student.needs_one_of(test_other_boards, test_other_sizes)
     form.works_again(student, (*Draw.EXAMPLE, Draw.BOARDS_8[0], Draw.SIZES[0]))
     form.works_in_a_row(student, EVERY_CALL)
 
 
 @task("pintaTablero", 1, form.SIGNATURE, About.FORM)
 def test_signature(student: Student) -> None:
-    student.needs(test_other_boards, test_other_sizes)
+    student.needs_one_of(test_other_boards, test_other_sizes)
     form.fits_the_skeleton(student, EVERY_CALL)

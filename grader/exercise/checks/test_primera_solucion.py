@@ -46,7 +46,7 @@ def test_no_solution(student: Student) -> None:
 
 @task("primeraSolucion", 0.5, _("a board that is already full, and the board of one square"))
 def test_edges(student: Student) -> None:
-    student.needs(test_eight, test_other_sizes)
+    student.needs_one_of(test_eight, test_other_sizes)
     student.must(First.EDGES, completes_the_board)
 
 

@@ -90,7 +90,7 @@ def test_no_solution(student: Student) -> None:
 @task("resolver", 6, _("it is recursive"), About.METHOD)
 def test_recursive(student: Student) -> None:
     """Judged on dead ends, where nothing is printed, so a slip in printing does not hide it."""
-    student.needs(prints_solutions, explores)
+    student.needs_one_of(prints_solutions, explores)
     ended = False
     for measured in filter(None, map(student.measure, [*Solve.DEAD_ENDS, case("resolver", [], 5)])):
         # A recursive test of one square is over in a few lines. A search's recursion lasts.
@@ -151,7 +151,7 @@ def test_draws_when_asked(student: Student) -> None:
             reason = undrawn if asked else _("draws boards although `pintar` is `False`")
             raise misprinted(reply, reason, tidy_lines(reply.output), tidy_lines(reply.case.output))
 
-    student.needs(test_prefixes, test_other_sizes)
+    student.needs_one_of(test_prefixes, test_other_sizes)
     student.must(drawing_calls(student), draws_if_asked)
 
 

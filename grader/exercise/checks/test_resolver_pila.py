@@ -5,25 +5,25 @@ from grader.checking import About, Failure, Reply, Student, _, blocked, returned
 
 from .. import form, reading, reference
 from ..answers import is_right, stacks_a_solution
-from ..calls import Stack, case, size_of
+from ..calls import OnStack, case, size_of
 from ..reference import slides_tries
 from ..stack_search import follows_the_slides, recurses, traced, tries
 
 
 def solves_some_board(student: Student) -> None:
-    replies = [*student.replies(Stack.TRACED), *student.replies(Stack.BOARD_8)]
+    replies = [*student.replies(OnStack.TRACED), *student.replies(OnStack.BOARD_8)]
     if not any(map(is_right, replies)):
         raise blocked()
 
 
 @task("resolverPila", 2, _("other board sizes"))
 def test_other_sizes(student: Student) -> None:
-    student.must(Stack.SIZES, stacks_a_solution)
+    student.must(OnStack.SIZES, stacks_a_solution)
 
 
 @task("resolverPila", 1, _("a solution on 8 x 8"))
 def test_eight(student: Student) -> None:
-    student.must(Stack.BOARD_8, stacks_a_solution)
+    student.must(OnStack.BOARD_8, stacks_a_solution)
 
 
 @task("resolverPila", 2, _("boards with no solution"))
@@ -52,7 +52,7 @@ def test_slides_order(student: Student) -> None:
 
 @task("resolverPila", 7, _("it searches in a loop"), About.METHOD)
 def test_searches_in_a_loop(student: Student) -> None:
-    student.needs(solves_some_board, test_slides_order)
+    student.needs_one_of(solves_some_board, test_slides_order)
     if recurses(student):
         raise Failure(_("`resolverPila` searches by recursion, and a loop is asked for."))
     if not (meets_conflicts(student) or works_harder_on_harder_boards(student)):
@@ -87,17 +87,17 @@ def test_records_from_one(student: Student) -> None:
             raise returned_but(reply, _("its search ended on `{stack}`", stack=ended_on))
 
     student.needs(solves_some_board)
-    student.should(Stack.SIZES, is_the_stack)
-    student.should(Stack.BOARD_8, is_the_stack)
+    student.should(OnStack.SIZES, is_the_stack)
+    student.should(OnStack.BOARD_8, is_the_stack)
 
 
 @task("resolverPila", 1, form.SECOND_CALL, About.FORM)
 def test_second_call(student: Student) -> None:
     student.needs(solves_some_board)
-    form.works_again(student, (*Stack.SIZES[:2], Stack.UNSOLVABLE[0]))
+    form.works_again(student, (*OnStack.SIZES[:2], OnStack.UNSOLVABLE[0]))
 
 
 @task("resolverPila", 1, form.SIGNATURE, About.FORM)
 def test_signature(student: Student) -> None:
     student.needs(solves_some_board)
-    form.fits_the_skeleton(student, Stack.SIZES)
+    form.fits_the_skeleton(student, OnStack.SIZES)

@@ -257,7 +257,8 @@ def inverted(seen: Evidence) -> bool:
     _("In Python, removing what a list does not hold is an error. In Java it is not."),
 )
 def remove_absent(seen: Evidence) -> bool:
-    return bool(seen.crashes("ValueError", "not in list") or seen.crashes("KeyError", r"^-?\d+$"))
+    from_a_set = seen.crashes("KeyError", r"^-?\d+$") and seen.has_code(r"\.remove\(")
+    return bool(seen.crashes("ValueError", r"remove\(x\)") or from_a_set)
 
 
 @sign(

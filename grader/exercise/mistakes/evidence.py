@@ -9,7 +9,7 @@ from grader import checking
 from grader.checking import Crash, Message, Mistake, Reply
 
 from ..answers import is_right
-from ..calls import Available, Conflict, Draw, First, Solve, Stack, is_edge
+from ..calls import Available, Conflict, Draw, First, OnStack, Solve, is_edge
 
 # Checks stop at their first failure. These calls are made in any case before a name is given.
 PROBES = {
@@ -18,7 +18,7 @@ PROBES = {
     "pintaTablero": (Draw.SIZES, Draw.EXAMPLE, Draw.BOARDS_8),
     "primeraSolucion": (First.SIZES, First.BOARD_8),
     "hayConflicto": (Conflict.EXAMPLES, Conflict.STACKS),
-    "resolverPila": (Stack.SIZES, Stack.BOARD_8),
+    "resolverPila": (OnStack.SIZES, OnStack.BOARD_8),
 }
 _EDGES = ("edges", "one_square")
 ALL_TASKS = tuple(PROBES)
@@ -39,7 +39,8 @@ class Evidence(checking.Evidence):
         return [reply for reply in self.replies if not is_right(reply)]
 
     def only_failed(self, check: str, *perhaps: str) -> bool:
-        return self.failed - {*perhaps, *_EDGES * bool(self.wrong)} == {check}
+        excused = {*perhaps, *_EDGES} if self.wrong else set(perhaps)
+        return self.failed - excused == {check}
 
     def has_no_slip(self, *excused: str) -> bool:
         """Nothing failed but answers: a mistake in them would not explain anything else."""

@@ -19,7 +19,7 @@ _MOST_TURNS = 3000
 
 
 @dataclass(frozen=True)
-class Method:
+class StackSearch:
     """With these defaults, it is the slides' method."""
 
     has_room: Test = lt
@@ -67,7 +67,7 @@ class Method:
         pila[-1] = (len(pila) if self.row_from_height else pila[-1][0], pila[-1][1] + by)
 
 
-def _fits(seen: Evidence, variant: Callable[[], Method]) -> bool:
+def _fits(seen: Evidence, variant: Callable[[], StackSearch]) -> bool:
     def same(reply: Reply) -> bool:
         n = size_of(reply.case)
         if n < 4 and is_right(reply):  # Many answer the tiny boards without a search.
@@ -100,8 +100,8 @@ mistake = programs(TASKS, _fits)
     again=(True, False),
     from_filled=(False, True),
 )
-def no_shift_after_pop(again: bool, from_filled: bool) -> Method:
-    return Method(moves_after_pop="never", pops_again=again, row_from_filled=from_filled)
+def no_shift_after_pop(again: bool, from_filled: bool) -> StackSearch:
+    return StackSearch(moves_after_pop="never", pops_again=again, row_from_filled=from_filled)
 
 
 @mistake(
@@ -111,8 +111,8 @@ def no_shift_after_pop(again: bool, from_filled: bool) -> Method:
     has_room=(lt, ne),
     moves=("always", "if room"),
 )
-def pops_once(has_room: Test, moves: str) -> Method:
-    return Method(pops_again=False, has_room=has_room, moves_after_pop=moves)
+def pops_once(has_room: Test, moves: str) -> StackSearch:
+    return StackSearch(pops_again=False, has_room=has_room, moves_after_pop=moves)
 
 
 @mistake(
@@ -123,8 +123,8 @@ def pops_once(has_room: Test, moves: str) -> Method:
     from_filled=(False, True),
     from_height=(False, True),
 )
-def filled_not_lowered(lowers: str, from_filled: bool, from_height: bool) -> Method:
-    return Method(lowers=lowers, row_from_filled=from_filled, row_from_height=from_height)
+def filled_not_lowered(lowers: str, from_filled: bool, from_height: bool) -> StackSearch:
+    return StackSearch(lowers=lowers, row_from_filled=from_filled, row_from_height=from_height)
 
 
 @mistake(
@@ -133,8 +133,8 @@ def filled_not_lowered(lowers: str, from_filled: bool, from_height: bool) -> Met
     _("A stack of `n` queens is not yet a solution: the one on top may be attacked."),
     how=("untested", "test ignored"),
 )
-def last_queen_untested(how: str) -> Method:
-    return Method(full_stack=how)
+def last_queen_untested(how: str) -> StackSearch:
+    return StackSearch(full_stack=how)
 
 
 @mistake(
@@ -144,8 +144,8 @@ def last_queen_untested(how: str) -> Method:
     limits=((-1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1)),
     has_room=(lt, ne),
 )
-def column_limit(limits: tuple[int, int], has_room: Test) -> Method:
-    return Method(has_room, *limits)
+def column_limit(limits: tuple[int, int], has_room: Test) -> StackSearch:
+    return StackSearch(has_room, *limits)
 
 
 @mistake(
@@ -155,8 +155,8 @@ def column_limit(limits: tuple[int, int], has_room: Test) -> Method:
     offset=(0, 1),
     has_room=(lt, ne),
 )
-def column_not_reset(offset: int, has_room: Test) -> Method:
-    return Method(has_room, new_column=offset)
+def column_not_reset(offset: int, has_room: Test) -> StackSearch:
+    return StackSearch(has_room, new_column=offset)
 
 
 @sign(
