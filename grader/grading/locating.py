@@ -57,7 +57,9 @@ class _Search:
             closing(Session(source, used.reading, used.substitutes))
         )
         failures = sorted(attempt.failures.values(), key=lambda failure: failure.size)
-        self._failing = [probe for failure in failures if (probe := self._probe(failure))][:3]
+        failing = [probe for failure in failures if (probe := self._probe(failure))][:3]
+        # A probe is followed line by line, so a dear call is better left to the checks.
+        self._failing = [probe for probe in failing if probe["steps"] < 3 * failing[0]["steps"]]
         exact = [reply.case for reply in self._trial.seen.values() if reply.exact]
         self._probes = self._failing + [
             self._probe_of(c) for c in exact[:: len(exact) // 6 + 1] if c.work < _DEAREST_PROBE / 10
@@ -102,7 +104,7 @@ class _Search:
             manner=trial.caller.manner._replace(wrapped=()),
             same_text=self._exercise.settings.same_text if trial.task.prints else None,
             editable=editable,
-            failing=[p for p in self._failing if p["steps"] < 3 * self._failing[0]["steps"]],
+            failing=self._failing,
         )
         count = parse(reply, int)
         return count if isinstance(count, int) and self._failing else 0
