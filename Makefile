@@ -11,13 +11,16 @@ OUT ?= $(if $(SUBMISSIONS),grades,grades-sample)
 # A path is quoted for the shell, so ~ is expanded here.
 path = '$(subst ','\'',$(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1)))'
 
-.PHONY: grade test test-installs lint handout messages mutants bench pins
+.PHONY: grade test test-slow test-installs lint handout messages mutants bench pins
 
 grade: .venv/base
 	@$(BIN)/queens grade $(call path,$(or $(SUBMISSIONS),examples)) --out $(call path,$(OUT)) $(ARGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal -m "not installs" $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal -m "not installs and not slow" $(ARGS)
+
+test-slow: .venv/dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m slow $(ARGS)
 
 test-installs: .venv/dev
 	$(BIN)/python -m pytest -n 2 -m installs $(ARGS)

@@ -129,12 +129,28 @@ def one_student(work: Path) -> None:
     )
 
 
-def small_exercise(work: Path, cores: int) -> bool:
-    """The starter, where a student costs little but the kit's own overhead."""
+def a_small_class(size: int) -> tuple[dict[str, str], set[str]]:
+    """For the starter, where most of the cost is the kit's own. It also says who is wrong."""
     right = (STARTER / "solution" / "subsets.py").read_text("utf-8")
     slips = [("<= target", "< target"), ("index + 1)", "index + 2)"), ("<= 0", "< 0")]
-    texts = [right.replace(*slips[n // 3 % 3]) if n % 3 == 0 else right for n in range(600)]
+    texts = [right.replace(*slips[n // 3 % 3]) if n % 3 == 0 else right for n in range(size)]
     programs = {f"s{n:04}": text.replace("found", f"found{n}") for n, text in enumerate(texts)}
+    return programs, set(list(programs)[::3])
+
+
+def small_exercise_at_scale(work: Path, cores: int) -> bool:
+    verified = True
+    for size in (500, 5000):
+        programs, wrong = a_small_class(size)
+        flags = ("--exercise", str(STARTER), "--quick")
+        seconds, failed = with_the_kit(programs, work / str(size), cores, flags)
+        print(f"starter, kit --quick: {size} students, {seconds / size * 1000:.1f} ms each")
+        verified &= {student for student in failed if failed[student]} == wrong
+    return verified
+
+
+def small_exercise(work: Path, cores: int) -> bool:
+    programs, wrong = a_small_class(400)
     exercise = ("--exercise", str(STARTER))
     runs = {
         "kit --quick": with_the_kit(programs, work / "quick", cores, (*exercise, "--quick")),
@@ -144,9 +160,8 @@ def small_exercise(work: Path, cores: int) -> bool:
     for name, (seconds, _failed) in runs.items():
         times = runs["pytest"][0] / seconds
         print(
-            f"starter, {name}: {seconds / len(texts) * 1000:.0f} ms each, {times:.1f} times pytest"
+            f"starter, {name}: {seconds / len(programs) * 1000:.0f} ms each, {times:.1f} times pytest"
         )
-    wrong = {student for student, text in zip(programs, texts, strict=True) if text != right}
     return all({s for s in failed if failed[s]} == wrong for _seconds, failed in runs.values())
 
 
@@ -164,9 +179,12 @@ def main() -> int:
         "pytest": rivals.with_pytest,
         "nbgrader": rivals.with_nbgrader,
     }
-    runs = [(name, 200) for name in graders if not (flags.skip_nbgrader and name == "nbgrader")]
+    runs = [("kit", 200), ("kit --quick", 200), ("pytest", 200)]
+    runs += [] if flags.skip_nbgrader else [("nbgrader", 20)]
     api.sandbox(print)
     with tempfile.TemporaryDirectory() as scratch:
+        small = small_exercise_at_scale if flags.scale else small_exercise
+        verified &= small(Path(scratch, "small"), cores)
         one_student(Path(scratch))
         right, wrong = labelled(Path(scratch))
         print(f"{cores} cores; drawing on {len(right)} right and {len(wrong)} wrong programs")
@@ -185,8 +203,7 @@ def main() -> int:
                 f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
                 f"{seconds / size / first:.2f} times the first; {agree} graded as labelled"
             )
-        if not flags.scale:
-            verified &= small_exercise(Path(scratch, "small"), cores)
+
     return int(not verified)
 
 

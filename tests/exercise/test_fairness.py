@@ -258,6 +258,7 @@ def test_a_correct_helper_takes_a_deque():
     assert list(losses(graded("from collections import deque\n" + text))) == ["hayConflicto"]
 
 
+@pytest.mark.slow
 def test_two_helpers_that_only_call_each_other_earn_nothing():
     code = """
 def disponibles(ocup, n=8):

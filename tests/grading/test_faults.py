@@ -136,6 +136,7 @@ def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
     assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "True\n"
 
 
+@pytest.mark.slow
 def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executor(tmp_path):
     # A right one, an endless loop, a line to search for, and a damaged file.
     few = {

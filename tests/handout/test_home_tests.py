@@ -32,16 +32,19 @@ def labelled(tmp_path_factory):
     return [(name, LABELLED[name].get("loses", {}), tasks) for name, tasks in found.items()]
 
 
+@pytest.mark.slow
 def test_a_right_program_passes_whatever_its_style(labelled):
     assert [name for name, loses, tasks in labelled if not loses and states(tasks)] == []
 
 
+@pytest.mark.slow
 def test_hardly_any_wrong_program_passes(labelled):
     wrong = {name: states(tasks) for name, loses, tasks in labelled if loses}
     green = [name for name in wrong if not wrong[name]]
     assert len(green) <= 0.02 * len(wrong), green
 
 
+@pytest.mark.slow
 def test_no_right_task_is_blamed(labelled):
     blamed = [
         (name, task)
@@ -52,6 +55,7 @@ def test_no_right_task_is_blamed(labelled):
     assert blamed == []
 
 
+@pytest.mark.slow
 def test_a_mistake_is_named_only_as_it_is_labelled(labelled):
     ids = {f"{m.title.template}.": m.id for m in EXERCISE.own_mistakes}
     named = [

@@ -26,6 +26,8 @@ from grader.policy.reading import read_course
 from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, environment, run, write
 from tests.platforms.test_nbgrader import other_assignment
 
+pytestmark = pytest.mark.slow
+
 STORED = ROOT / "tests" / "stored" / "format-1"
 POLICY = read_course(STORED / "course.toml", EXERCISE.tasks, "pt")
 CONFIG = "nbgrader_config.py"

@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 
+import pytest
+
 from tests.intake.downloads import moodle_sheet, zipped
 from tests.kit import REFERENCE, changed, program, queens, students, write
 
@@ -69,6 +71,7 @@ class Moodle:
         return (self.root / f"notas/review/{name}.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_each_grade_ends_as_the_teacher_expects(tmp_path):
     write(tmp_path, {"course.toml": COURSE})
     queens("handout", "--out", "practica", "--course", "course.toml", cwd=tmp_path)

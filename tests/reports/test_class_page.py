@@ -13,6 +13,8 @@ from grader.results import Identity
 from tests.kit import EXERCISE, ONLY_DRAWING, changed, graded, program, tool, write
 from tests.reports.test_pages_in_a_browser import QUIET
 
+pytestmark = pytest.mark.slow
+
 LAPTOP, PHONE, PAPER = (1280, 720), (360, 740), (700, 1000)
 NEW_BUG = "def hayConflicto({0}):\n    return len({0}) > 3\n"
 NAMES = ["Zoe Modelo", "José María García López", "Álvaro Ejemplo", "Beto Muestra"]

@@ -363,7 +363,7 @@ def test_the_first_releases_results_show_that_there_was_a_course_file(tmp_path):
 
 
 def test_a_manual_score_does_not_hide_that_it_is_in_no_upload(tmp_path):
-    write(tmp_path, {"class/9.pdf": "%PDF-", "list.csv": "id\n1\n"})
+    write(tmp_path, {"class/1.pdf": "%PDF-", "class/9.pdf": "%PDF-", "list.csv": "id\n1\n"})
     course = write(tmp_path, {"course.toml": "[students.9]\nscore = 40"}) / "course.toml"
     found = run_grade(tmp_path / "class", tmp_path / "out", tmp_path / "list.csv", course)["9"]
     [note] = found["attention"]
