@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -46,6 +47,17 @@ def test_the_readme_opens_on_the_real_output_and_the_results_fit_the_schema(tmp_
     results["students"][0]["score"] = "100"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(results, grader.results_schema())
+
+
+def test_the_readme_shows_what_a_student_and_ci_really_get(tmp_path):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    _grade, at_home, in_ci = re.findall(r"(?s)```console\n\$ (.*?)\n(.*?)```", readme)
+    home = shutil.copytree(ROOT / "assignment", tmp_path / "home")
+    shutil.copy(ROOT / "examples" / "carla-ficticia.py", home / "reinas.py")
+    assert run(sys.executable, at_home[0].split()[1], cwd=home).stdout.startswith(at_home[1])
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    done = queens(*in_ci[0].split()[1:], cwd=tmp_path)
+    assert done.returncode == 1 and done.stdout.startswith(in_ci[1])
 
 
 def test_the_committed_schema_is_current():

@@ -1,7 +1,7 @@
 import re
 
 import grader.policy.reading as policy
-from grader.grading import budget, checks, reference
+from grader.grading import budget, checks, locating, reference
 from grader.intake import limits
 from grader.sandbox import allowance, engine, session
 from grader.sandbox.guest import calls, values
@@ -33,6 +33,7 @@ LIMITS = {
     "Fuel for splitting and compiling a file": session.OUTLINE_FUEL,
     "Fuel for a call, beyond a small base": budget.FACTOR,
     "Fuel for a call of the reference": reference.REFERENCE_FUEL,
+    "Fuel for the search for the line, for each task": locating.SEARCH_FUEL,
     "Time for one check: `grader-fault`": checks.CHECK_SECONDS,
     "The guest's memory": engine.MEMORY_LIMIT,
     "Output of a call": calls.MAX_OUTPUT,

@@ -158,10 +158,8 @@ def small_exercise(work: Path, cores: int) -> bool:
         "pytest": rivals.with_plain_checks(STARTER, programs, work / "pytest", cores),
     }
     for name, (seconds, _failed) in runs.items():
-        times = runs["pytest"][0] / seconds
-        print(
-            f"starter, {name}: {seconds / len(programs) * 1000:.0f} ms each, {times:.1f} times pytest"
-        )
+        times, each = runs["pytest"][0] / seconds, seconds / len(programs) * 1000
+        print(f"starter, {name}: {each:.0f} ms each, {times:.1f} times pytest")
     return all({s for s in failed if failed[s]} == wrong for _seconds, failed in runs.values())
 
 
