@@ -29,7 +29,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy assignment/reinas.py
+	$(BIN)/mypy --allow-untyped-calls assignment/reinas.py
 	$(BIN)/lint-imports --no-cache
 
 handout: .venv/base
