@@ -68,12 +68,20 @@ class Reference:
             if len(together) > 10:
                 replies = self._caller.call(together, _CHEAP * _TOGETHER, len(together))
             if isinstance(replies, Trap):
-                replies = [self._caller.call_one(case, REFERENCE_FUEL) for case in together]
+                replies = list(map(self._measured, together))
             for reply in replies:
                 _settle(reply)
         self._answered.add(cases)
         if like := tuple({case.budget_like: None for case in new if case.budget_like}):
             self.answer(like)
+
+    def _measured(self, case: Case) -> Reply:
+        """Twice, since the guest may happen to collect earlier calls' garbage during this one."""
+        first = self._caller.call_one(case, REFERENCE_FUEL)
+        if not first.trap and first.fuel > _CHEAP:
+            again = self._caller.call_one(case, REFERENCE_FUEL)
+            first.fuel = min(first.fuel, again.fuel or first.fuel)
+        return first
 
     def answers(self) -> list[Answer]:
         known = ((key, case, case.right) for key, case in self._cases.items())
