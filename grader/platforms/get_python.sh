@@ -15,7 +15,7 @@ trap 'rm -rf "$scratch"' EXIT
 python3 -m pip install --quiet --only-binary :all: --target "$scratch" 'py-rattler<=0.30.0'
 
 PYTHONPATH=$scratch python3 - "$1" "$2" "$scratch/downloads" <<'END'
-import asyncio, shutil, sys
+import asyncio, os, shutil, sys
 from rattler import Gateway, VirtualPackage, install, solve
 
 async def main(folder, version, downloads):
@@ -23,6 +23,7 @@ async def main(folder, version, downloads):
     found = await solve(["conda-forge"], wanted, Gateway(downloads), virtual_packages=machine)
     shutil.rmtree(folder, ignore_errors=True)
     await install(found, folder, cache_dir=downloads, show_progress=False)
+    os._exit(0)  # Its threads can crash a Python that shuts down in the usual way.
 
 asyncio.run(main(*sys.argv[1:]))
 END
