@@ -1,0 +1,4 @@
+def pintaTablero(reinas):
+    for c in reinas:
+        print("." * c + "*" + "." * (len(reinas) - c - 1))
+# Davi

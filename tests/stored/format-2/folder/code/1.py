@@ -1,0 +1,3 @@
+def pintaTablero(reinas):
+    for c in reinas:
+        print("." * c + "*" + "." * (len(reinas) - c - 1))
