@@ -26,7 +26,7 @@ grade:
         mkdir cloned
         while read -r id url || [ -n "$id" ]; do
           case "$id" in "" | \#*) continue ;; esac
-          # A clone that fails leaves an empty folder, which is reported as needing a person.
+          # A clone that fails leaves an empty folder, which is reported as needing review.
           mkdir "cloned/$id"
           git "${options[@]}" clone --quiet --depth 1 -- "$url" "cloned/$id" </dev/null >/dev/null 2>&1 ||
             echo "Could not clone the repository of $id"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from grader.grading.plugin import task
     from grader.results import Results, results_schema
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["GraderFault", "InputError", "Results", "grade", "mistake", "results_schema", "task"]
 _MODULES = {"grade": "api", "mistake": "grading.mistakes", "task": "grading.plugin"}
 

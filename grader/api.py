@@ -1,32 +1,32 @@
 """Grade a file or a class. This is where an exercise and the grader meet."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.course.class_run import course_for
+from grader.course.course_file import read_course
+from grader.course.grading import grade_all, open_exercise, wanted
+from grader.course.policy import Course
+from grader.course.seen import without_seen
+from grader.course.submission import Grader
 from grader.errors import GraderFault, InputError
 from grader.feedback import Graded
-from grader.grading import pool
 from grader.grading.attempts import Judge
-from grader.grading.exercise import Exercise, load
-from grader.grading.package import QUEENS
-from grader.grading.soundness import sound
-from grader.grading.submission import Grader
+from grader.grading.exercise import Exercise
+from grader.grading.program import ProgramGrader
 from grader.grading.trial import Trial
-from grader.grading.ungraded import fault
 from grader.i18n import ENGLISH
-from grader.intake.choosing import Wanted
-from grader.intake.classes import HandIn, one_student, open_class
-from grader.policy.course import Course
-from grader.policy.reading import read_course
-from grader.results import Results, Submission
+from grader.intake.classes import one_student, open_class
+from grader.results import Results
 from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.cache import interpreter
+
+__all__ = ["grade", "grade_one", "open_exercise", "sandbox", "trials", "wanted"]
 
 sandbox = interpreter
 
@@ -56,52 +56,23 @@ def grade(
     policy = read_course(Path(course) if course else None, opened.tasks, language)
     with open_class(Path(path), wanted(opened), skip=[Path(course)] if course else []) as found:
         if Path(path).suffix.lower() not in (".py", ".ipynb"):
-            policy.require_students([hand_in.student.id for hand_in in found.hand_ins])
-            policy.require_groups([hand_in.student for hand_in in found.hand_ins])
+            policy = course_for(policy, found.hand_ins)
         workers = jobs if jobs > 1 else 0
-        graded = grade_all(opened, found.hand_ins, policy, workers, executor, quick)
-        return Results(1, tuple(sorted((g.report for g in graded), key=lambda report: report.id)))
-
-
-def open_exercise(folder: Path | None = None) -> Exercise:
-    """By default, the queens. One that could not grade rightly is refused."""
-    return sound(load(folder or QUEENS))
-
-
-def wanted(exercise: Exercise) -> Wanted:
-    scripts = (p.name.removesuffix(".jinja") for p in exercise.folder.glob("handout/[!_.]*"))
-    tools = (f"test_{exercise.stem}.py", "conftest.py", *scripts, "support", "pytest.ini")
-    return Wanted(exercise.stem, list(exercise.tasks), tools)
+        works = {hand_in.student.id: hand_in.fingerprint for hand_in in found.hand_ins}
+        grades = grade_all(
+            opened, found.hand_ins, policy, workers=workers, executor=executor, quick=quick
+        )
+        reports = [
+            without_seen(g, policy.entry_for(g.report), works[g.report.id], {}).stored_report()
+            for g in grades
+        ]
+    return Results(1, tuple(sorted(reports, key=lambda report: report.id)))
 
 
 def grade_one(exercise: Exercise, path: Path, course: Course, skip: Iterable[Path] = ()) -> Graded:
-    """For a platform: as much as the student may see and, for its staff, `attention`."""
-    whole = next(grade_all(exercise, [one_student(path, skip)], course, workers=0))
-    shown = course.shown(whole)
-    return Graded(replace(shown.report, attention=whole.report.attention), shown.feedback)
-
-
-def grade_all(
-    exercise: Exercise,
-    hand_ins: Iterable[HandIn],
-    course: Course,
-    workers: int,
-    executor: Executor | None = None,
-    quick: bool = False,
-) -> Generator[Graded, None, None]:
-    """In the order in which they finish. With no workers, in this process."""
-    folder = None if exercise.folder == QUEENS else exercise.folder
-    job = _Job(folder, course.points, course.language, quick)
-    files = wanted(exercise)
-    submissions = (hand_in.read(files) for hand_in in hand_ins)
-    if executor:
-        graded = pool.on_executor(job, submissions, executor, _on_fault)
-    elif workers:
-        graded = pool.on_processes(job, submissions, workers, _on_fault)
-    else:
-        graded = (job.grader(exercise)(submission) for submission in submissions)
-    with closing(graded):
-        yield from map(course.apply, graded)
+    """For a platform: as much as the student may see and, for its staff, the flags."""
+    whole = next(grade_all(exercise, [one_student(path, skip)], course))
+    return replace(course.shown(whole), flags=whole.flags)
 
 
 @contextmanager
@@ -111,7 +82,7 @@ def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
     points = {name: task.points for name, task in exercise.tasks.items()}
     program = next(iter(submission.programs), None)
     if len(submission.programs) != 1:
-        graded = Grader(exercise, points, ENGLISH, quick=True)(submission)
+        graded = Grader(ProgramGrader(exercise, points, ENGLISH, quick=True))(submission)
         if (program := graded.feedback.program) is None:
             raise InputError(graded.report.reason)
     assert program is not None
@@ -130,23 +101,3 @@ def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
             if not found:
                 raise
         yield found
-
-
-@dataclass(frozen=True)
-class _Job:
-    """All that is sent to a worker, which may be on another machine with a cache of its own."""
-
-    folder: Path | None
-    points: dict[str, float]
-    language: str
-    quick: bool
-
-    def __call__(self, submission: Submission) -> Graded:
-        return self.grader(open_exercise(self.folder))(submission)
-
-    def grader(self, exercise: Exercise) -> Grader:
-        return Grader(exercise, self.points, exercise.translator(self.language), self.quick)
-
-
-def _on_fault(submission: Submission, cause: str) -> Graded:
-    return fault(submission.student, cause)

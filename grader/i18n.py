@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 CATALOGUES = Path(__file__).with_name("locale")
@@ -39,23 +39,19 @@ class Translator:
         return text.format_map(filled) if filled else text
 
     def template(self, english: str) -> str:
-        found = (_catalogue(folder / f"{self.language}.po") for folder in self._folders)
-        return next((texts[english] for texts in found if english in texts), english)
+        return self._texts.get(english, english)
 
     def knows(self, english: str) -> bool:
-        return any(english in _catalogue(f / f"{self.language}.po") for f in self._folders)
-
-    def templates(self) -> list[str]:
-        """The English texts that it can translate."""
-        return [text for f in self._folders for text in _catalogue(f / f"{self.language}.po")]
+        return english in self._texts
 
     def number(self, value: float) -> str:
         mark = self.template(DECIMAL_MARK.template)[1]
         return f"{value:.4f}".rstrip("0").rstrip(".").replace(".", mark)
 
-    @property
-    def _folders(self) -> list[Path]:
-        return [self.more, CATALOGUES] if self.more else [CATALOGUES]
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        name = f"{self.language}.po"
+        return _catalogue(CATALOGUES / name) | (_catalogue(self.more / name) if self.more else {})
 
 
 ENGLISH = Translator("en")

@@ -9,7 +9,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from grader.i18n import Message
+from grader.flags import Flag
+from grader.i18n import Message, _
 
 
 class Cell(Struct, frozen=True):
@@ -22,11 +23,22 @@ class SourceLine(Struct, frozen=True):
     number: int
     text: str
 
+    @property
+    def place(self) -> Message:
+        if self.cell is None:
+            return _("line {line}", line=self.number)
+        return _("cell {cell}, line {line}", cell=self.cell, line=self.number)
+
 
 class Program(Struct, frozen=True):
     file: str
     cells: tuple[Cell, ...]
     text_cells: tuple[Cell, ...] = ()  # They never run, but work may have been left in them.
+
+    @property
+    def code(self) -> str:
+        """All the code cells, joined."""
+        return "\n".join(cell.text for cell in self.cells)
 
     def line(self, overall: int) -> SourceLine | None:
         """Look up a line that was counted through all the cells together."""
@@ -57,11 +69,21 @@ class Identity(Struct, frozen=True):
     due_at: str | None = None  # Their deadline, where the platform gives one.
 
 
+class EarlierAttempt(Struct, frozen=True):
+    """Work that the student replaced by handing in again."""
+
+    submitted_at: str
+    programs: tuple[Program, ...]
+
+
 class Submission(Struct, frozen=True):
+    """What one student handed in, read and ready to grade. None of it has run."""
+
     student: Identity
     programs: tuple[Program, ...] = ()
     refusals: tuple[Refusal, ...] = ()
-    attention: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()  # Those that reading the files raised.
+    earlier_attempts: tuple[EarlierAttempt, ...] = ()  # The newest first.
 
 
 class Verdict(StrEnum):
@@ -119,11 +141,13 @@ class Adjustment(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """One student. The three scores are on the course's scale; tasks and checks are in points.
+    """One student. The scores are on the course's scale; tasks and checks are in points.
 
-    `score` is null unless the status is `graded`. `attention` says why a person should look,
-    and `seen` has the flags that one has looked at. `late`, `seconds_late`, `has_own_deadline`
-    and `due_at` are the platform's. `days_late` and `late_deduction` are the course's.
+    `score` is null unless the status is `graded`. `tasks_score` is the tasks' sum, with any that
+    were scored by hand, scaled and rounded. `attention` says why the student needs review, and
+    `seen` has the flags that were looked at. `late`, `seconds_late`, `has_own_deadline` and
+    `due_at` are the platform's. `days_late`, `late_deduction`, `late_before_cap` and
+    `late_excused` are the course's.
     """
 
     id: str
@@ -147,10 +171,22 @@ class Report(Struct, frozen=True, kw_only=True):
     days_late: int | None = None
     late_deduction: float = 0
     seen: tuple[str, ...] = ()
+    tasks_score: float | None = None
+    late_before_cap: float = 0
+    late_excused: bool = False
 
     @property
     def is_late(self) -> bool:
         return self.late if self.days_late is None else self.days_late > 0
+
+    @property
+    def max_points(self) -> float:
+        """What the tasks are worth together, before scaling."""
+        return sum(task.max_score for task in self.tasks.values())
+
+    def on_scale(self, points: float) -> float:
+        """Some points of a task or a check, as the pages show them: on the course's scale."""
+        return round(points * (self.max_score / (self.max_points or 1)), 2)
 
     def points(self) -> dict[str, float]:
         """What counts for each task: the instructor's points, or else the automatic ones."""
@@ -174,7 +210,8 @@ class History(Struct, frozen=True):
 
     `manual_score` and `manual_tasks` are the last seen, and `scored_work` the work they were for.
     `sheets` has the fingerprints of those in which the row was filled in. `is_held` says that a
-    later one had something there that was not the kit's.
+    later one had something there that was not the kit's. `seen_codes` gives today's code for each
+    that an earlier release showed.
     """
 
     work: str | None = None
@@ -184,6 +221,15 @@ class History(Struct, frozen=True):
     sheets: tuple[str, ...] = ()
     is_held: bool = False
     manual_tasks: dict[str, float] = {}
+    seen_codes: dict[str, str] = {}
+
+
+class GradedExercise(Struct, frozen=True):
+    """The exercise that a run graded. `is_own` says that it was given with `--exercise`."""
+
+    name: str
+    tasks: tuple[str, ...]
+    is_own: bool
 
 
 class Results(Struct, frozen=True):
@@ -191,7 +237,8 @@ class Results(Struct, frozen=True):
 
     `files` lists what the kit wrote in the folder, and so may replace. `samples` lists the
     invented students, whom a later run may drop. `course` is the name of the course file, if there
-    was one. `history` is by student, and outlives a student who is dropped.
+    was one, and `settings` are the keys that it set. `history` is by student, and outlives a
+    student who is dropped.
     """
 
     format: Literal[1]
@@ -200,6 +247,8 @@ class Results(Struct, frozen=True):
     samples: tuple[str, ...] = ()
     course: str | None = None
     history: dict[str, History] = {}
+    exercise: GradedExercise | None = None
+    settings: tuple[str, ...] = ()
 
 
 def results_schema() -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One Jinja environment per language, for the pages and the handout."""
 
-from functools import cache, lru_cache
+import json
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -30,6 +31,7 @@ def environment(say: Translator, *folders: Path) -> Environment:
 
     jinja.globals.update(_=say, say=say, language=say.language)
     jinja.filters.update(say=say, number=say.number, prose=_prose, drawn=drawn)
+    jinja.filters["as_json"] = partial(json.dumps, separators=(",", ":"), default=say)
     return jinja
 
 

@@ -9,11 +9,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from grader import api
+from grader.course.course_file import read_course
+from grader.course.scoring import scored
+from grader.course.submission import Grader
 from grader.grading.mistakes import UNCALLABLE
-from grader.grading.submission import Grader
-from grader.policy.reading import read_course
+from grader.grading.program import ProgramGrader
+from grader.i18n import ENGLISH
 from grader.results import Cell, Identity, Program, Submission
 from tests import forked
 
@@ -63,8 +67,21 @@ def graded(*cells, language="en", quick=True, tasks=POINTS):
     numbered = [Cell(text, at if len(cells) > 1 else None) for at, text in enumerate(cells, 1)]
     submission = Submission(Identity("ana", "Ana"), (Program("reinas.py", tuple(numbered)),))
     points = {task: POINTS[task] for task in tasks}
-    result = Grader(EXERCISE, points, EXERCISE.translator(language), quick)(submission)
-    return read_course(None, EXERCISE.tasks).apply(result)
+    result = Grader(ProgramGrader(EXERCISE, points, EXERCISE.translator(language), quick))(
+        submission
+    )
+    return final(result, read_course(None, EXERCISE.tasks))
+
+
+def final(result, course):
+    """With the course's policy applied, and its flags spelt out as in results.json."""
+    result = scored(result, course)
+    return replace(result, report=result.stored_report())
+
+
+def notes(flagged):
+    """The flags of a hand-in, a submission or a result, in English."""
+    return tuple(ENGLISH(flag.message) for flag in flagged.flags)
 
 
 def losses(result):

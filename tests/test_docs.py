@@ -1,6 +1,6 @@
 import re
 
-import grader.policy.reading as policy
+import grader.course.course_file as policy
 from grader.grading import budget, checks, locating, reference
 from grader.intake import limits
 from grader.sandbox import allowance, engine, session
@@ -21,6 +21,8 @@ LIMITS = {
     "Entries in one student's archives": limits.STUDENT_FILES,
     "Files opened for one student": limits.OPENED_FILES,
     "Programs graded for one student": limits.PROGRAMS,
+    "Earlier attempts read for one student": limits.EARLIER_ATTEMPTS,
+    "Nesting in Gradescope's metadata": limits.METADATA_NESTING,
     "Archives inside archives": limits.NESTED_ARCHIVES,
     "Files in a class": limits.CLASS_FILES,
     "A class in a tar, unpacked": limits.CLASS_TAR_BYTES,

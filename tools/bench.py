@@ -21,7 +21,7 @@ import psutil
 import grader
 from grader import api
 from grader.authoring.new import STARTER
-from grader.grading.pool import usable_cores
+from grader.course.pool import usable_cores
 from tools import rivals
 from tools.rivals import EXERCISE
 
@@ -107,6 +107,39 @@ def with_the_kit(
         s["id"]: {task for task, t in s["tasks"].items() if t["score"] < t["max_score"]}
         for s in students
     }
+
+
+def grading_again(programs: dict[str, str], new: str, work: Path, cores: int) -> bool:
+    """Time a second run, after an appeal and a late file. True if it gives a first run's files."""
+
+    def timed(out: str) -> float:
+        flags = ["--out", out, "--course", "course.toml", "--jobs", str(cores)]
+        start = time.perf_counter()
+        subprocess.run(
+            [*_QUEENS, "grade", "class", *flags], cwd=work, capture_output=True, check=True
+        )
+        return time.perf_counter() - start
+
+    def outputs(out: str) -> dict[Path, bytes]:
+        files = (path for path in (work / out).rglob("*.*") if ".queens" not in path.parts)
+        return {path.relative_to(work / out): path.read_bytes() for path in files}
+
+    (work / "class").mkdir(parents=True)
+    for student, text in programs.items():
+        (work / "class" / f"{student}.py").write_text(text, "utf-8")
+    (work / "course.toml").write_text("scale = 10\n", "utf-8")
+    first = timed("out")
+    (work / "class" / "late.py").write_text(new, "utf-8")
+    appeal = f'[students.{min(programs)}]\ntasks = {{ resolver = "2/3" }}\n'
+    (work / "course.toml").write_text(f"scale = 10\n{appeal}", "utf-8")
+    second = timed("out")
+    timed("from-nothing")
+    is_same = outputs("out") == outputs("from-nothing")
+    print(
+        f"grading again: {first:.1f} s, then {second:.1f} s, {first / second:.1f} times as quick; "
+        f"outputs {'identical to' if is_same else 'DIFFER from'} those of a run from nothing"
+    )
+    return is_same
 
 
 def median_seconds(job: Callable[[], object]) -> float:
@@ -201,6 +234,9 @@ def main() -> int:
                 f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
                 f"{seconds / size / first:.2f} times the first; {agree} graded as labelled"
             )
+        if not flags.scale:
+            programs, _expected = a_class(200, right, wrong)
+            verified &= grading_again(programs, wrong[0][0], Path(scratch, "again"), cores)
 
     return int(not verified)
 

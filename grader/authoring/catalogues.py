@@ -9,10 +9,10 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
+from grader.disk import write_whole
 from grader.grading.exercise import Exercise
 from grader.handout.translating import paragraphs
 from grader.i18n import Translator
-from grader.reports.folder import write_whole
 
 _METHODS = [("**.py", "python"), ("**.html", "jinja2"), ("**.jinja", "jinja2")]
 _OPTIONS = {pattern: {"silent": "false"} for pattern, _method in _METHODS}

@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader import api
+from grader.course.pool import usable_cores
+from grader.course.submission import Grader
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
-from grader.grading.pool import usable_cores
-from grader.grading.submission import Grader
+from grader.grading.program import ProgramGrader
 from grader.i18n import ENGLISH
 from grader.results import Cell, Identity, Program, Submission
 from grader.sandbox.guest.calls import Manner
@@ -96,7 +97,7 @@ def _judge(folder: Path, mutant: str) -> Judged:
     own = [t for t in holds if holds[t] and not any(holds[h] for h in exercise.tasks[t].helpers)]
     points = {name: task.points for name, task in exercise.tasks.items()}
     submission = Submission(Identity("", ""), (Program("mutant.py", (Cell(mutant),)),))
-    report = Grader(exercise, points, ENGLISH, quick=True)(submission).report
+    report = Grader(ProgramGrader(exercise, points, ENGLISH, quick=True))(submission).report
     lost = [name for name, result in report.tasks.items() if result.score < result.max_score]
     verdict = CAUGHT if lost else UNSETTLED
     if report.score is None:

@@ -10,9 +10,9 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
 
 from grader.authoring.catalogues import as_bytes
+from grader.disk import write_whole
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
-from grader.reports.folder import write_whole
 
 STARTER = Path(__file__).with_name("starter")
 

@@ -1,8 +1,6 @@
 """The notebook's figures, and the student's search beside the slides'."""
 
-import json
 from collections.abc import Iterator
-from functools import partial
 from itertools import zip_longest
 
 from msgspec.structs import asdict
@@ -110,7 +108,7 @@ def player(n: int, mine: Search | None = None) -> Picture:
         s["steps"][still]["notes"] + s["ending"] * (still + 1 == len(s["steps"])) for s in searches
     ]
     data = {
-        "as_json": partial(json.dumps, for_script(n, searches, start, _), separators=(",", ":")),
+        "for_script": for_script(n, searches, start, _),
         "without_script": list(zip([s["title"] for s in searches], blocks, notes, strict=True)),
         "script": SCRIPT.read_text("utf-8"),
     }

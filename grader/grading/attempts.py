@@ -30,6 +30,21 @@ class Attempt:
         earned = sum(check.points for check in self.checks if check.name not in self.failures)
         return earned / (sum(check.points for check in self.checks) or 1)
 
+    def blocker_of(self, blocked: Failure) -> Check | None:
+        """The failed check that a blocked one waits for.
+
+        That is one which it named in `needs`. If it named none, it waits for right answers, and
+        so for the check with the smallest wrong one.
+        """
+        failed = [
+            (check, failure)
+            for check in self.checks
+            if (failure := self.failures.get(check.name)) and failure.verdict is not Verdict.BLOCKED
+        ]
+        failed.sort(key=lambda pair: (pair[0].about, pair[1].size))
+        named = [check for check, _failure in failed if f"test_{check.name}" in blocked.needed]
+        return next(iter(named or [check for check, _failure in failed]), None)
+
     @property
     def substitutes(self) -> tuple[str, ...]:
         return tuple(self.trial.session.substitutes)

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from grader.flags import Flag
 from grader.grading.attempts import Attempt
 from grader.grading.budget import HEADROOM
 from grader.grading.tasks import About
@@ -10,7 +13,9 @@ from grader.i18n import Message, _
 from grader.results import Program, Verdict
 from grader.sandbox.instance import Trap
 from grader.sandbox.replies import Outline
+from grader.text import printable
 
+_LONGEST_EXCERPT = 20_000
 _NO_MODULE = {"ImportError", "ModuleNotFoundError"}
 _NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
 _NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
@@ -19,35 +24,49 @@ _MISREAD = re.compile("[ÂÃ][\x80-\xbf]")  # UTF-8, read as a one-byte encoding
 _DEF = re.compile(r"\bdef\s+(\w+)\s*\(")
 
 
-def doubts(attempt: Attempt, program: Program) -> Iterator[Message]:
-    """For a task that lost points."""
+def doubts(attempt: Attempt, program: Program) -> Iterator[Flag]:
+    """The flags for a task that lost points."""
+    task = attempt.trial.task.name
+    for flag_id, message in _doubts_of_the_run(attempt):
+        yield Flag(flag_id, message, subject=task, tasks=(task,))
+    if other_version := _other_version(attempt, attempt.trial.session.outline, program):
+        yield replace(other_version, tasks=(task,))
+
+
+def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
+    """Each as a flag's id and its message."""
     trial = attempt.trial
     session, name = trial.session, trial.task.name
-    yield from filter(None, (failure.doubt for failure in attempt.failures.values()))
-    yield from _other_versions(attempt, session.outline, program)
+    yield from (("check-doubt", f.doubt) for f in attempt.failures.values() if f.doubt)
 
     crashes = [reply.crash for reply in trial.seen.values() if reply.crash]
     kinds = {crash.kind for crash in crashes}
     if "NameError" in kinds:  # The name may be one that top-level code failed to give a value.
         crashes += session.set_up.failures.values()
         if session.source.endless:
-            yield _("{task} may need top-level code that did not come to an end.", task=name)
+            doubt = _("{task} may need top-level code that did not come to an end.", task=name)
+            yield "endless-set-up", doubt
     if any(crash.kind in _NO_MODULE for crash in crashes):
-        yield _("{task} may need a module that the sandbox does not have.", task=name)
+        doubt = _("{task} may need a module that the sandbox does not have.", task=name)
+        yield "missing-module", doubt
     if any(crash.kind in _NO_FILES for crash in crashes):
-        yield _("{task} reads or writes a file, and the sandbox has none.", task=name)
+        yield "uses-files", _("{task} reads or writes a file, and the sandbox has none.", task=name)
     elif any(_NO_SYSTEM.search(crash.message) for crash in crashes):
-        yield _("{task} uses a part of the system that the sandbox does not have.", task=name)
+        doubt = _("{task} uses a part of the system that the sandbox does not have.", task=name)
+        yield "uses-system", doubt
     errors = [crash.message for crash in crashes if crash.kind == "SyntaxError"]
     errors += [trial.function.error[1]] if trial.function and trial.function.error else []
     if any(map(_PASTED.match, errors)):
-        yield _("{task} has a character that Python refuses, perhaps from pasting.", task=name)
+        doubt = _("{task} has a character that Python refuses, perhaps from pasting.", task=name)
+        yield "pasted-character", doubt
     if any(_MISREAD.search(reply.output) for reply in trial.seen.values()):
-        yield _("{task} prints garbled characters: the file may mix two encodings.", task=name)
+        doubt = _("{task} prints garbled characters: the file may mix two encodings.", task=name)
+        yield "garbled-output", doubt
     if any(reply.trap is Trap.OTHER for reply in trial.seen.values()):
-        yield _("{task} made the sandbox stop in an unusual way.", task=name)
+        yield "sandbox-stopped", _("{task} made the sandbox stop in an unusual way.", task=name)
     if attempt.cut_short:
-        yield _("{task} may depend on top-level code that takes too much work to run.", task=name)
+        doubt = _("{task} may depend on top-level code that takes too much work to run.", task=name)
+        yield "slow-set-up", doubt
 
     answers = [check.name for check in attempt.checks if check.about is About.ANSWERS]
     verdicts = {attempt.failures[c].verdict for c in answers if c in attempt.failures}
@@ -56,12 +75,13 @@ def doubts(attempt: Attempt, program: Program) -> Iterator[Message]:
     is_slow = any(reply.fuel > HEADROOM * reply.case.work for reply in done)
     only_larger = len(done) > 2 and all(reply.case.work < least for reply in done)
     if verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET} and (is_slow or only_larger):
-        yield _(
+        doubt = _(
             "{task} is right as far as it gets, but runs out of budget on larger calls.", task=name
         )
+        yield "too-slow", doubt
 
 
-def _other_versions(attempt: Attempt, outline: Outline, program: Program) -> Iterator[Message]:
+def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag | None:
     """A `def` of something that the task uses, in any place where it was not what ran."""
     task, function = attempt.trial.task, attempt.trial.function
     stood_in = {outline.names[name] for name in attempt.substitutes}
@@ -80,20 +100,21 @@ def _other_versions(attempt: Attempt, outline: Outline, program: Program) -> Ite
     harmless = {line for first, last in [*spans, *outline.stubs] for line in range(first, last + 1)}
     for at, text in enumerate(lines, 1):
         if at not in harmless and (found := uses.intersection(_DEF.findall(text))):
-            place = program.line(at)
-            where = f"line {place and place.number}"
-            where = f"cell {place.cell}, {where}" if place and place.cell else where
-            yield _(
+            line = program.line(at)
+            assert line is not None
+            note = _(
                 "{name} is also written in {place}, and that version was not graded.",
                 name=min(found),
-                place=where,
+                place=line.place,
             )
-            return
-    for text_cell in program.text_cells:
-        if found := uses.intersection(_DEF.findall(text_cell.text)):
-            yield _(
+            return Flag("other-version", note, subject=min(found), line=at)
+    for cell in program.text_cells:
+        if found := uses.intersection(_DEF.findall(cell.text)):
+            note = _(
                 "{name} is written in cell {cell}, which is a text cell.",
                 name=min(found),
-                cell=text_cell.number,
+                cell=cell.number,
             )
-            return
+            excerpt = printable(cell.text, _LONGEST_EXCERPT)
+            return Flag("text-cell", note, subject=min(found), excerpt=excerpt)
+    return None

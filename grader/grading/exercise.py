@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
+from grader.grading import inputs
 from grader.grading.cases import Failure
 from grader.grading.checks import Checks
 from grader.grading.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
-from grader.grading.package import part_of
+from grader.grading.package import forget_modules, part_of
 from grader.grading.reference import Reference, reference_of
 from grader.grading.tasks import Check, Task
 from grader.grading.trial import Trial
@@ -34,7 +35,9 @@ class Exercise:
         self.settings = reference.settings
         self.title = Message(self.settings.title or self.stem)
         self.templates = folder / "templates"
-        self.checks = Checks(folder)
+        with inputs.recorded(folder) as read:
+            self.checks = Checks(folder)
+        self.data_files = inputs.digests(folder, read)  # Trying the checks may add to them.
         self.settle_tasks(self.checks.all)
 
     def settle_tasks(self, checks: list[Check]) -> None:
@@ -75,6 +78,17 @@ class Exercise:
             and not any(part.startswith((".", "__pycache__")) for part in path.parts)
         }
         return found | {f"solution/{self.solution.path.name}": self.solution.path.read_bytes()}
+
+    @cached_property
+    def code_fingerprint(self) -> str:
+        """It changes with the exercise's code, the kit, the sandbox and the installed packages."""
+        names = [(check.task, check.name) for check in self.checks.all]
+        return inputs.fingerprint(inputs.installation(), self.files(), names)
+
+    @property
+    def fingerprint(self) -> str:
+        """It changes with anything that a program's result depends on, but for the program."""
+        return inputs.fingerprint(self.code_fingerprint, self.data_files)
 
     def translator(self, language: str) -> Translator:
         return Translator(language, self.folder / "locale")
@@ -146,6 +160,11 @@ def load(folder: Path) -> Exercise:
     if not (folder / "checks").is_dir():
         raise InputError(f"{folder} is not an exercise: it has no folder called checks")
     with ONE_AT_A_TIME:
+        exercise = _loaded(folder, reference_of(folder))
+        if inputs.digests(folder, exercise.data_files) == exercise.data_files:
+            return exercise
+        forget_modules(folder)  # They may hold what they read from the files that have changed.
+        _loaded.cache_clear()
         return _loaded(folder, reference_of(folder))
 
 

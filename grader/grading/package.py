@@ -29,6 +29,14 @@ def package_of(folder: Path) -> str:
     return name
 
 
+def forget_modules(folder: Path) -> None:
+    """Have the next import of each of the exercise's modules run it again."""
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if file and Path(file).is_relative_to(folder):
+            del sys.modules[name]
+
+
 def part_of(folder: Path, name: str) -> ModuleType | None:
     """One of the exercise's optional modules."""
     exists = (folder / f"{name}.py").is_file() or (folder / name / "__init__.py").is_file()

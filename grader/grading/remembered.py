@@ -3,16 +3,14 @@
 Measuring the reference and trying the checks on it would take as long as three students.
 """
 
-import hashlib
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-import pytest
 from msgspec import Struct
 
+from grader.grading import inputs
 from grader.grading.exercise import Exercise
 from grader.grading.reference import Answer
 from grader.sandbox.cache import interpreter
@@ -23,11 +21,14 @@ _KEPT = 20  # Exercises, or versions of one.
 class Remembered(Struct):
     counted: set[int]  # The items that were not skipped.
     answers: list[Answer]
+    data_files: dict[str, str]  # What the exercise's code read, and a digest of each.
 
 
 def recall(exercise: Exercise) -> Remembered | None:
     with suppress(OSError, msgspec.MsgspecError):
-        return msgspec.msgpack.decode(_path(exercise).read_bytes(), type=Remembered)
+        earlier = msgspec.msgpack.decode(_path(exercise).read_bytes(), type=Remembered)
+        if inputs.digests(exercise.folder, earlier.data_files) == earlier.data_files:
+            return earlier
     return None
 
 
@@ -37,7 +38,8 @@ def remember(exercise: Exercise) -> None:
     path = _path(exercise)
     partial = path.with_suffix(f".{os.getpid()}")
     with suppress(OSError, OverflowError):
-        data = msgspec.msgpack.encode(Remembered(counted, exercise.reference.answers()))
+        remembered = Remembered(counted, exercise.reference.answers(), exercise.data_files)
+        data = msgspec.msgpack.encode(remembered)
         partial.touch(0o600)  # It holds answers.
         partial.write_bytes(data)
         partial.replace(path)
@@ -46,15 +48,4 @@ def remember(exercise: Exercise) -> None:
 
 
 def _path(exercise: Exercise) -> Path:
-    """Its name changes with anything that the answers or the verdict could depend on."""
-    guest, kit = interpreter(), Path(__file__).parents[1]
-    code = [
-        path.read_bytes()
-        for part in ("grading", "sandbox")
-        for path in sorted(kit.glob(f"{part}/*.py"))
-    ]
-    items = [(check.task, check.name) for check in exercise.checks.all]
-    state = [guest.name, sys.version, pytest.__version__, code, items, exercise.files()]
-    return guest.with_name(
-        hashlib.sha256(msgspec.msgpack.encode(state)).hexdigest()[:16] + ".answers"
-    )
+    return interpreter().with_name(f"{exercise.code_fingerprint[:16]}.answers")

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import cache
 
 from grader.errors import InputError
+from grader.grading import inputs
 from grader.grading.attempts import Judge
 from grader.grading.checks import Skipped
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
@@ -23,12 +24,15 @@ def sound(exercise: Exercise) -> Exercise:
                 [check for check in exercise.checks.all if check.item in earlier.counted]
             )
             exercise.reference.learn(earlier.answers)
+            exercise.data_files |= earlier.data_files
             return exercise
         try:
-            for optional in ("mistakes", "pictures"):
-                part_of(exercise.folder, optional)
-            exercise.settle_tasks(_passed_by_the_reference(exercise, sessions))
-            _require_nothing_for_the_skeleton(exercise, sessions)
+            with inputs.recorded(exercise.folder) as read:
+                for optional in ("mistakes", "pictures"):
+                    part_of(exercise.folder, optional)
+                exercise.settle_tasks(_passed_by_the_reference(exercise, sessions))
+                _require_nothing_for_the_skeleton(exercise, sessions)
+            exercise.data_files |= inputs.digests(exercise.folder, read)
         except OverLimit as limit:
             raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit
         remember(exercise)

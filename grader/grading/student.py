@@ -94,7 +94,9 @@ class Student:
 
     def needs_one_of(self, *checks: Callable[..., None]) -> None:
         if not any(Student.passes(self, check) for check in checks):
-            raise blocked()
+            failure = blocked()
+            failure.needed = tuple(getattr(check, "__name__", "") for check in checks)
+            raise failure
 
 
 def cast_for(trial: Trial) -> tuple[Student, Oracle, Arguments]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.course.policy import Course
 from grader.errors import InputError
 from grader.grading.cases import words_in
 from grader.grading.exercise import Exercise
@@ -13,7 +14,6 @@ from grader.handout import skeleton
 from grader.handout.examples import examples
 from grader.handout.translating import shipped
 from grader.i18n import Translator, _
-from grader.policy.course import Course
 from grader.sandbox.cache import GUEST
 
 SUPPORT = Path(__file__).with_name("support")

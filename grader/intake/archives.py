@@ -35,7 +35,8 @@ from grader.intake.files import (
 )
 from grader.text import decode
 
-_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
+# Canvas and browsers number a second copy before its last extension: reinas.tar-1.gz.
+_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz|tar([-_ (][^.]*)?\.(gz|bz2|xz))$")
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(OSError, EOFError, ValueError, RuntimeError, OverflowError, IndexError),

@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from grader.i18n import ENGLISH, _
+from grader.flags import Flag
+from grader.i18n import _
 from grader.intake import limits
 from grader.intake.archives import Room, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
@@ -63,20 +64,20 @@ def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Subm
     distinct = list({program.cells: program for program in reversed(programs)}.values())[::-1]
     likely = [p for p in distinct if len(distinct) == 1 or wanted.names(p.file) or wanted.is_in(p)]
     chosen = likely or [program for program in distinct if _PYTHON.search(program.file)]
-    attention: tuple[str, ...] = ()
+    flags = []
     if len(chosen) > limits.PROGRAMS:
         note = _(
             "Only {some} of its {all} programs were graded.", some=limits.PROGRAMS, all=len(chosen)
         )
-        attention = (ENGLISH(note),)
-    elif chosen and not any(cell.text.strip() for program in chosen for cell in program.cells):
-        attention = (ENGLISH(_("Its file is empty, so the upload may have failed.")),)
+        flags.append(Flag("too-many-programs", note))
+    elif chosen and not any(program.code.strip() for program in chosen):
+        flags.append(Flag("empty-file", _("Its file is empty, so the upload may have failed.")))
     # Beside an untouched skeleton, such a file may be the work under other names.
     other = _("The file has code, but none of the functions that were asked for.")
     passed_over = [p for p in distinct if p not in chosen and wanted.is_a_students_own(p)]
     refusals = [*reader.refusals, *(Refusal(program.file, other) for program in passed_over)]
     refusals.sort(key=lambda refusal: not refusal.is_program)
-    return Submission(student, tuple(chosen[: limits.PROGRAMS]), tuple(refusals[:10]), attention)
+    return Submission(student, tuple(chosen[: limits.PROGRAMS]), tuple(refusals[:10]), tuple(flags))
 
 
 class _Reader:

@@ -1,61 +1,34 @@
 """Open a class, and say who handed in which files."""
 
-import hashlib
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.i18n import ENGLISH, Message, _
-from grader.intake import layouts, limits, platforms
-from grader.intake.choosing import Wanted, submission
+from grader.flags import Flag
+from grader.i18n import ENGLISH, _
+from grader.intake import gradescope_export, layouts, platforms
+from grader.intake.choosing import Wanted
 from grader.intake.files import GIT, File, Unreadable, in_folder, on_disk
+from grader.intake.hand_ins import HandIn
 from grader.intake.layouts import Layout
 from grader.intake.opening import layout_of
 from grader.intake.own_files import earlier_reports
 from grader.intake.platforms import Claim, Platform
 from grader.intake.sections import sections
-from grader.results import Identity, Submission
+from grader.results import Identity
 from grader.text import decode, one_line
-
-NO_WORK = "nothing"  # The fingerprint of no files.
-
-
-@dataclass
-class HandIn:
-    """One student's files, not read yet."""
-
-    student: Identity
-    files: list[File] = field(default_factory=list)
-    attention: tuple[str, ...] = ()
-    is_stray: bool = False  # A person added it to a platform's download.
-
-    def read(self, wanted: Wanted) -> Submission:
-        found = submission(self.student, self.files, wanted)
-        return replace(found, attention=(*self.attention, *found.attention))
-
-    def flag(self, note: Message) -> None:
-        self.attention += (ENGLISH(note),)
-
-    def fingerprint(self) -> str:
-        """Of the contents alone, since a platform renames files. Past a limit, sizes must do."""
-        marks, room = set(), limits.STUDENT_BYTES
-        for file in sorted((file for file in self.files if file.read), key=lambda file: file.size):
-            mark, room = str(file.size), room - file.size
-            with suppress(Unreadable):
-                mark = hashlib.sha256(file.data()).hexdigest() if room >= 0 else mark
-            marks.add(mark)
-        whole = hashlib.sha256(" ".join(sorted(marks)).encode()).hexdigest()
-        return whole[:12] if marks else NO_WORK
 
 
 @dataclass(frozen=True)
 class Class:
+    """A download, sorted by student. `ignored` has the names in it that are nobody's work."""
+
     layout: str
     hand_ins: list[HandIn]
     platform: Platform
@@ -148,22 +121,24 @@ def _sorted_out(layout: Layout, wanted: Wanted) -> Class:
     for hand_in in hand_ins:
         hand_in.is_stray = hand_in.student.id in strays
         if hand_in.student.id.lower() == assignment and len(hand_ins) > 1:
-            hand_in.flag(_("It has the handout's name. Remove it, or rename it after its author."))
+            note = _("It has the handout's name. Remove it, or rename it after its author.")
+            hand_in.flags += (Flag("handouts-name", note),)
         elif hand_in.is_stray:
-            hand_in.flag(
-                _("Its name does not follow the pattern of {layout}.", layout=layout.title)
-            )
+            note = _("Its name does not follow the pattern of {layout}.", layout=layout.title)
+            hand_in.flags += (Flag("stray-name", note),)
         elif platform is platforms.canvas and not hand_in.student.late:
             hand_in.student = replace(hand_in.student, seconds_late=0)  # It marks all late work.
     if platform is platforms.blackboard:
         titled = [who for who, name in claims if not name]
         shared = os.path.commonprefix(titled)  # The assignment's title, where no receipt says more.
         _drop_prefix([h for h in hand_ins if not h.student.name], shared[: shared.rfind("_") + 1])
+    elif platform is platforms.gradescope:
+        hand_ins = gradescope_export.by_submitter(hand_ins, layout.files)
     elif platform is platforms.plain and layout.root.endswith("-submissions"):
-        # As `gh classroom clone` names its folders.
+        # Tools that clone a class's repositories write TASK-submissions/TASK-LOGIN.
         _drop_prefix(hand_ins, layout.root.removesuffix("submissions"))
     _make_ids_unique(hand_ins)
-    return Class(layout.title, hand_ins, platform, sorted(ignored - {GIT}))
+    return Class(ENGLISH(layout.title), hand_ins, platform, sorted(ignored - {GIT}))
 
 
 def _hand_in(claims: list[tuple[Claim, File]]) -> HandIn:
@@ -180,7 +155,17 @@ def _hand_in(claims: list[tuple[Claim, File]]) -> HandIn:
         late=any(claim.late for claim, _file in counted),
         submitted_at=one_line(details["submitted_at"]) or None,
     )
-    return HandIn(student, [file.at(claim.parts) for claim, file in counted if claim.parts])
+    attempts = defaultdict(list)
+    for claim, file in claims:
+        if claim.parts:
+            attempts[claim.attempt].append(file.at(claim.parts))
+    return HandIn(
+        student,
+        attempts.pop(latest, []),
+        logins=(first.login,) if first.login else (),
+        is_group=first.is_group,
+        earlier_attempts=dict(attempts),
+    )
 
 
 def _identity(id_: str, name: str) -> Identity:
@@ -203,4 +188,5 @@ def _make_ids_unique(hand_ins: list[HandIn]) -> None:
             while hand_in.student.id in counts:
                 numbers[shared] += 1
                 hand_in.student = replace(hand_in.student, id=f"{shared} ({numbers[shared]})")
-            hand_in.flag(_("Another submission has the id {id} too.", id=shared))
+            note = _("Another submission has the id {id} too.", id=shared)
+            hand_in.flags += (Flag("shared-id", note),)

@@ -28,7 +28,7 @@ _EXTENSIONS = (
     "pdf doc docx odt rtf pages ppt pptx odp xls xlsx ods png jpg jpeg gif bmp heic svg webp "
     "mp4 mov zip tar tgz gz bz2 xz rar 7z c cpp cs java jar js sh exe ini cfg toml yml yaml"
 ).split()
-_EXTENSION = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar))?\.({'|'.join(_EXTENSIONS)})$")
+_EXTENSION = re.compile(rf"(?i)(?<=.)(\.(py|ipynb|tar([-_ (][^.]*)?))?\.({'|'.join(_EXTENSIONS)})$")
 _DEEPEST_FOLDER = 40
 
 

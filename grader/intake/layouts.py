@@ -5,21 +5,25 @@ from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
 
-from grader.intake import platforms
+from grader.i18n import Message
+from grader.intake import gradescope_export, platforms
 from grader.intake.choosing import Wanted, may_be_work, submission
 from grader.intake.files import GIT, File, stem
 from grader.intake.platforms import PLATFORMS, Platform
 from grader.results import Identity
 from grader.text import folded
 
-_NOT_A_STUDENT = re.compile(r"(?i)readme(\.\w+)?|(report|errors)\.txt|course\.toml|\.git")
+_NOT_A_STUDENT = re.compile(
+    r"(?i)readme(\.\w+)?|(report|errors)\.txt|course\.toml|submission_metadata\.yml|\.git"
+)
 DRAFT_WORDS = {"v", "copy", "copia", "of", "de", "final", "old", "new", "backup", "draft"}
 _DEEPEST_WRAPPER = 5
-PLAIN = "a plain folder"
+PLAIN = Message("a plain folder")
+_CLONES = Message("cloned repositories")
 
 
 class Layout(NamedTuple):
-    title: str
+    title: Message
     platform: Platform
     files: list[File]  # Without the folders round the class.
     root: str  # The name of the innermost of those.
@@ -30,9 +34,9 @@ def recognise(files: list[File], root: str, wanted: Wanted) -> Layout:
     whole = _plain(files, root)
     for _ in range(_DEEPEST_WRAPPER):
         tops = students_names(files, wanted)
-        fits = {title: _fit(fn, files, tops, root, wanted.stem) for title, fn in PLATFORMS.items()}
+        fits = {platform: _fit(platform, files, tops, root, wanted.stem) for platform in PLATFORMS}
         if fits[best := max(fits, key=fits.__getitem__)]:
-            return Layout(best, PLATFORMS[best], files, root)
+            return Layout(PLATFORMS[best], best, files, root)
         if {"nbgrader_config.py", "submitted"} <= tops:
             tops = {"submitted"}
         if len(tops) != 1:
@@ -47,7 +51,7 @@ def recognise(files: list[File], root: str, wanted: Wanted) -> Layout:
 
 def _plain(files: list[File], root: str) -> Layout:
     cloned = any(file.parts[1:] == (GIT,) for file in files)
-    return Layout("cloned repositories" if cloned else PLAIN, platforms.plain, files, root)
+    return Layout(_CLONES if cloned else PLAIN, platforms.plain, files, root)
 
 
 def students_names(files: list[File], wanted: Wanted) -> set[str]:
@@ -93,6 +97,8 @@ def _fit(platform: Platform, files: list[File], tops: set[str], root: str, assig
     elif platform is platforms.nbgrader:  # A student's own folder may be named so too.
         stamped = any(file.parts[1:] == (assignment, "timestamp.txt") for file in files)
         plausible = stamped or root == "submitted"
+    elif platform is platforms.gradescope:
+        plausible = gradescope_export.metadata_among(files) is not None
     else:
         plausible = True
     return len(claimed) if plausible else 0

@@ -5,18 +5,22 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
-from grader.i18n import ENGLISH, _
+from grader.i18n import Message, _
 from grader.intake.choosing import ONLINE_TEXT
 from grader.intake.files import File, Parts, stem
 
 
 class Claim(NamedTuple):
+    """Whose a file is, as its path in the platform's download says."""
+
     id: str
     name: str
     parts: Parts  # The path as the student named it. Empty for what is not the student's work.
     attempt: str = ""  # Of several attempts, the one that sorts last counts.
     late: bool = False
     details: Callable[[str], dict[str, str]] | None = None  # Reads name or time from this file.
+    login: str = ""
+    is_group: bool = False  # The platform says so. Most do not.
 
 
 Platform = Callable[[File, str], Claim | None]  # The second argument is the assignment's name.
@@ -25,7 +29,8 @@ _MOODLE = re.compile(
     r"(?P<name>[^_]*)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?"
 )
 _TIME = r"\d{4}(?:-\d\d){5}"
-_VPL_STUDENT = re.compile(r"(?P<name>.*?) (?P<id>\d+)(?: \S*)?")
+_VPL_STUDENT = re.compile(r"(?P<name>.*?) (?P<id>\d+)(?: (?P<login>\S*))?")
+_GRADESCOPE = re.compile(r"submission_\d+")
 _BLACKBOARD = re.compile(
     rf"(?P<title>.+?)_(?P<id>[^_]+)_[^\W\d_]+_(?P<time>{_TIME})(?:\.txt|_(?P<file>.+))"
 )
@@ -47,10 +52,20 @@ def moodle(file: File, _assignment: str) -> Claim | None:
 def vpl(file: File, _assignment: str) -> Claim | None:
     student = _VPL_STUDENT.fullmatch(file.parts[0])
     attempt = re.fullmatch(rf"({_TIME})(\.ceg)?", file.parts[1]) if file.parts[1:] else None
-    if student and attempt:
-        work = (file.parts[2:], _iso(attempt[1])) if not attempt[2] else ((), "")
-        return Claim(student["id"], student["name"].removesuffix(" Group"), *work)
-    return None
+    if not (student and attempt):
+        return None
+    is_group = student["name"].endswith(" Group") and not student["login"]
+    name = student["name"].removesuffix(" Group") if is_group else student["name"]
+    claim = Claim(student["id"], name, (), login=student["login"] or "", is_group=is_group)
+    if attempt[2]:  # VPL's own results for that attempt.
+        return claim
+    return claim._replace(parts=file.parts[2:], attempt=_iso(attempt[1]))
+
+
+def gradescope(file: File, _assignment: str) -> Claim | None:
+    """The folder's name says nothing of the students: the export's metadata has them."""
+    folder = file.parts[0]
+    return Claim(folder, folder, file.parts[1:]) if _GRADESCOPE.fullmatch(folder) else None
 
 
 def blackboard(file: File, _assignment: str) -> Claim | None:
@@ -107,10 +122,11 @@ def _iso(time: str) -> str:
 
 
 # Of two that fit as many names, the first is taken. Canvas's pattern is the loosest.
-PLATFORMS: dict[str, Platform] = {
-    ENGLISH(_("a Moodle download")): moodle,
-    ENGLISH(_("a Moodle VPL download")): vpl,
-    ENGLISH(_("a Blackboard download")): blackboard,
-    ENGLISH(_("a Canvas download")): canvas,
-    ENGLISH(_("nbgrader's submitted folder")): nbgrader,
+PLATFORMS: dict[Platform, Message] = {
+    moodle: _("a Moodle download"),
+    vpl: _("a Moodle VPL download"),
+    gradescope: _("a Gradescope export"),
+    blackboard: _("a Blackboard download"),
+    canvas: _("a Canvas download"),
+    nbgrader: _("nbgrader's submitted folder"),
 }

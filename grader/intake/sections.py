@@ -65,7 +65,7 @@ def _authors(folder: str, files: list[File], wanted: Wanted) -> list[str]:
     writers = defaultdict(list)
     for theirs in islice(by_name.values(), _NAMES_READ):
         programs = submission(Identity("", ""), theirs, wanted).programs
-        code = "\n".join(cell.text for program in programs for cell in program.cells)
+        code = "\n".join(program.code for program in programs)
         for function in set(re.findall(r"def\s+(\w+)", code)).intersection(wanted.functions):
             writers[function].append(theirs[0].parts[0])
     return sorted({name for names in writers.values() if names[1:] for name in names})

@@ -1,17 +1,17 @@
 """What travels to a platform that grades on its own machine, and how it is opened there."""
 
 import io
-import re
 import zipfile
 from collections.abc import Collection, Mapping
 from importlib import metadata
 from pathlib import Path
 
 import msgspec
+from packaging.requirements import Requirement
 
 from grader import api
+from grader.course.policy import Course
 from grader.grading.exercise import Exercise
-from grader.policy.course import Course
 
 _KIT = Path(__file__).parents[1]
 _QUEENS = "grader/exercise/"  # They travel as any other exercise does, and only when chosen.
@@ -69,6 +69,13 @@ def _kit_files(*patterns: str) -> dict[str, bytes]:
 
 def _pinned() -> list[str]:
     """The versions installed here, so that the platform grades as this machine does."""
-    needed = [line for line in metadata.requires("queens-kit") or [] if "extra ==" not in line]
-    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
-    return [f"{name}=={metadata.version(name)}\n" for name in names]
+    requirements = map(Requirement, metadata.requires("queens-kit") or [])
+    # A marker says where a library is needed, and the platforms run Linux whatever this machine is.
+    on_linux = {
+        "extra": "",
+        "os_name": "posix",
+        "sys_platform": "linux",
+        "platform_system": "Linux",
+    }
+    needed = [r.name for r in requirements if r.marker is None or r.marker.evaluate(on_linux)]
+    return [f"{name}=={metadata.version(name)}\n" for name in needed]

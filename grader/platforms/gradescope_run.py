@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from grader import api
+from grader.disk import write_whole
 from grader.feedback import Graded
 from grader.i18n import Translator, _
 from grader.platforms import bundle
-from grader.reports.folder import write_whole
 from grader.reports.plain_text import feedback_text, task_text
 from grader.reports.terminal import echo
 from grader.results import Status
@@ -19,14 +19,17 @@ def results(graded: Graded, say: Translator) -> dict[str, Any]:
     report = graded.report
     scale = report.max_score / (sum(task.max_score for task in report.tasks.values()) or 1)
     doubt = [say(_("This grade needs a second look. Tell your instructor."))]
-    heading = "\n\n".join([*(doubt if report.attention else ()), report.file or ""])
+    heading = "\n\n".join([*(doubt if graded.flags else ()), report.file or ""])
     found: dict[str, Any] = {
         "output": feedback_text(graded, say) if report.score is None else heading,
         "output_format": "text",  # The default would read the student's text as HTML.
         "test_output_format": "text",
         "visibility": "visible",
         "stdout_visibility": "hidden",
-        "extra_data": {"status": report.status.value, "attention": report.attention},
+        "extra_data": {
+            "status": report.status.value,
+            "attention": graded.stored_report().attention,
+        },
         "tests": [
             {
                 "name": task,
@@ -38,9 +41,11 @@ def results(graded: Graded, say: Translator) -> dict[str, Any]:
             for task, result in report.tasks.items()
         ],
     }
-    # Gradescope shows a message only beside a score, and a student whose file is unreadable must
-    # see it to hand in again. Our own failure gets no score at all.
-    return found if report.status is Status.GRADER_FAULT else found | {"score": report.score or 0}
+    if report.status is Status.GRADER_FAULT:
+        # With no score, Gradescope adds up the tests, and an empty list of them would come to 0.
+        return {key: value for key, value in found.items() if key != "tests"}
+    # It shows a message only beside a score, and a student whose file is unreadable must see why.
+    return found | {"score": report.score or 0}
 
 
 def main(root: Path) -> int:
@@ -48,8 +53,8 @@ def main(root: Path) -> int:
     graded = api.grade_one(exercise, root / "submission", course)
     found = results(graded, exercise.translator(course.language))
     write_whole(root / "results" / "results.json", json.dumps(found).encode())
-    for note in graded.report.attention:  # Only the staff are shown what is printed.
-        echo(f"Needs a person: {note}")
+    for note in graded.stored_report().attention:  # Only the staff are shown what is printed.
+        echo(f"Needs review: {note}")
     return 3 if graded.report.status is Status.GRADER_FAULT else 0
 
 

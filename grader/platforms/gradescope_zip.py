@@ -2,11 +2,11 @@
 
 import json
 
+from grader.course.policy import Course
+from grader.course.ungraded import fault
 from grader.grading.exercise import Exercise
-from grader.grading.ungraded import fault
 from grader.platforms import bundle
 from grader.platforms.gradescope_run import results
-from grader.policy.course import Course
 from grader.results import Identity
 
 

@@ -4,39 +4,88 @@ Any setting can be overridden by a file that nbgrader loads later, so the block 
 steps. It wraps the method that runs the steps, which sees them after all files have been merged.
 
 Courses keep the block that they were given, and the first one that a process loads does the
-wrapping for all. So what blocks share, and their call of `convert`, must stay as they are.
+wrapping for all. So what blocks share, and their calls of the kit, must stay as they are.
 """
 
 import re
 
-FIRST_ASSIGNMENT = "reinas"  # The first release's block served it, and does not name it.
+_FIRST_ASSIGNMENT = "reinas"  # The first release's block served it, and does not name it.
 
 # It imports nothing of the kit while it loads: nbgrader would drop the file and carry on.
+# The export is handled here in full, as it must be right even where the kit cannot be imported.
 _CODE = """\
 def _grade_in_the_sandbox(assignment, **settings):
+    import tempfile
     from pathlib import Path
 
+    from nbgrader.api import MissingEntry
     from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment
+    from nbgrader.plugins import CsvExportPlugin
 
-    stock = BaseConverter.convert_single_notebook
+    def settings_of(name, app):
+        course = getattr(app, "coursedir", None) or getattr(app.parent, "coursedir", None)
+        root = Path(course.root if course else ".").resolve()
+        ours = BaseConverter.queens_assignments.get((root, name))
+        return ours or app.config.get("QueensAssignments", {}).get("for " + name)
+
+    stock_convert, stock_export = BaseConverter.convert_single_notebook, CsvExportPlugin.export
 
     def convert_single_notebook(self, path):
         if not isinstance(self, (Autograde, GenerateAssignment)):
-            return stock(self, path)
+            return stock_convert(self, path)
         name = self.init_single_notebook_resources(path)["nbgrader"]["assignment"]
-        ours = self.queens_assignments.get((Path(self.coursedir.root).resolve(), name))
-        ours = ours or self.config.get("QueensAssignments", {}).get("for " + name)
-        if not ours:
-            return stock(self, path)
+        if not settings_of(name, self):
+            return stock_convert(self, path)
         try:
             from grader.platforms.nbgrader_guard import convert
         except ImportError as error:
             raise RuntimeError(name + " needs queens-kit, which cannot be imported.") from error
-        return convert(self, path, stock, **ours)
+        return convert(self, path, stock_convert, **settings_of(name, self))
+
+    def through_the_kit(stock):
+        def method(self, *arguments):
+            try:
+                from grader.platforms import nbgrader_submissions
+            except ImportError:  # Converting the notebook will say so.
+                return stock(self, *arguments)
+            ours = getattr(nbgrader_submissions, stock.__name__)
+            return ours(self, stock, lambda name: settings_of(name, self), *arguments)
+
+        return method
+
+    def has_score(book, name, student):
+        try:
+            grades = [g for nb in book.find_submission(name, student).notebooks for g in nb.grades]
+        except MissingEntry:
+            return False
+        return all(g.auto_score is not None or g.manual_score is not None for g in grades)
+
+    def export(self, book):
+        # nbgrader writes 0 for a student who has no score. For our assignments, leave it empty.
+        target = self.to
+        with tempfile.TemporaryDirectory() as scratch:
+            self.to = draft = str(Path(scratch, "draft.csv"))
+            try:
+                stock_export(self, book)
+            finally:
+                self.to = target
+            header, *rows = [line.split(",") for line in Path(draft).read_text().splitlines()]
+        for row in rows:
+            name, student = row[0], row[3]
+            if settings_of(name, self) and not has_score(book, name, student):
+                row[-4:-1] = "", "", ""
+                self.log.warning("%s has no score in %s, so it is left empty.", student, name)
+        text = "".join(",".join(row) + "\\n" for row in [header, *rows])
+        Path(target or "grades.csv").write_text(text)
+        self.log.info("The grades are in %s", target or "grades.csv")
 
     if not hasattr(BaseConverter, "queens_assignments"):
         BaseConverter.queens_assignments = {}
         BaseConverter.convert_single_notebook = convert_single_notebook
+    if not hasattr(BaseConverter, "queens_export"):
+        BaseConverter.queens_export = CsvExportPlugin.export = export
+        Autograde.init_notebooks = through_the_kit(Autograde.init_notebooks)
+        Autograde.init_assignment = through_the_kit(Autograde.init_assignment)
     # For the course in this folder, and for any other that this file is loaded for.
     BaseConverter.queens_assignments[Path(__file__).parent.resolve(), assignment] = settings
     get_config().QueensAssignments["for " + assignment] = settings
@@ -51,7 +100,7 @@ def with_block(config: bytes, assignment: str, course: str, exercise: str | None
     call = f"_grade_in_the_sandbox({assignment!r}, course={course!r}{folder})"
     block = f"{_BEGIN}{label}\n{_CODE}\n\n{call}\n{_END}{label}".encode()
 
-    labels = [label, "."] if assignment == FIRST_ASSIGNMENT else [label]
+    labels = [label, "."] if assignment == _FIRST_ASSIGNMENT else [label]
     before, *after = re.split("|".join(map(_block_pattern, labels)).encode(), config)
     if not after:
         return config.rstrip() + b"\n\n\n" + block + b"\n"

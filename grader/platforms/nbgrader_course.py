@@ -5,13 +5,13 @@ from pathlib import Path
 
 import msgspec
 
+from grader.course.policy import Course
+from grader.disk import write_whole
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
 from grader.grading.package import QUEENS
 from grader.handout import files, skeleton
 from grader.platforms.nbgrader_block import with_block
-from grader.policy.course import Course
-from grader.reports.folder import write_whole
 
 
 def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) -> None:

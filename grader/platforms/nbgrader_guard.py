@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from nbclient import NotebookClient
-from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 from traitlets import List, Unicode
 from traitlets.config import Configurable
 
 from grader.errors import InputError
-from grader.platforms.nbgrader_step import SandboxedExecute, grade_notebook
+from grader.platforms.nbgrader_step import OutdatedBlock, grade_notebook, grade_submission
+from grader.platforms.nbgrader_submissions import gradebook_of, write_stand_in
 
 # nbgrader prints this name when it cannot find the kernel, so it says what to do.
 _NO_KERNEL = "load-the-nbgrader_config.py-of-this-course-to-grade-in-the-sandbox"
@@ -47,15 +47,28 @@ def convert(
 
     # nbgrader builds these steps anew for each pass, so other assignments never see the change.
     steps = converter.exporter._preprocessors
-    steps[:] = [step for step in steps if not isinstance(step, NotebookClient | SandboxedExecute)]
-    if converter._sanitizing:
-        _require_known(steps, Autograde.sanitize_preprocessors.default(), converter)
-        _disable_kernel(converter, path)  # The gradebook may be older than the block.
-    else:
+    steps[:] = [step for step in steps if not isinstance(step, NotebookClient | OutdatedBlock)]
+    folder = Path(exercise[0]).parent / exercise[1] if exercise else None
+    if not converter._sanitizing:
         _require_known(steps, Autograde.autograde_preprocessors.default(), converter)
-        folder = Path(exercise[0]).parent / exercise[1] if exercise else None
         steps.insert(0, partial(grade_notebook, converter, course, folder))
-    stock(converter, path)
+        stock(converter, path)
+        return
+
+    if not hasattr(converter, "queens_export"):
+        converter.log.warning(
+            "This course's block exports a student who has no score as 0. To replace it, run "
+            "`queens nbgrader` on the course again."
+        )
+    _require_known(steps, Autograde.sanitize_preprocessors.default(), converter)
+    _disable_kernel(converter, path)  # The gradebook may be older than the block.
+    if Path(path).exists():
+        stock(converter, path)
+    else:
+        resources = converter.init_single_notebook_resources(path)
+        program = grade_submission(converter, course, folder, resources).feedback.program
+        assert program is not None  # It has a score, so a file was graded.
+        write_stand_in(converter, path, program)
 
 
 def _require_known(steps: list[Any], usual: list[type], converter: Any) -> None:
@@ -74,7 +87,7 @@ def _require_known(steps: list[Any], usual: list[type], converter: Any) -> None:
 def _disable_kernel(converter: Any, path: str) -> None:
     """nbgrader takes the kernel from the gradebook, so a run that never loaded the block fails."""
     ids = converter.init_single_notebook_resources(path)["nbgrader"]
-    with Gradebook(converter.coursedir.db_url, converter.coursedir.course_id) as book:
+    with gradebook_of(converter) as book:
         book.find_notebook(ids["notebook"], ids["assignment"]).kernelspec = json.dumps(
             {"name": _NO_KERNEL, "display_name": "No kernel", "language": "python"}
         )

@@ -1,39 +1,45 @@
 """The step of `nbgrader autograde` that stands in for running the notebook."""
 
+import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import compute_checksum
-from traitlets import List, Unicode
-from traitlets.utils.importstring import import_item
 
 from grader import api
+from grader.course.policy import Course
 from grader.errors import GraderFault
+from grader.feedback import Graded
 from grader.handout.skeleton import test_cell
 from grader.i18n import _
-from grader.platforms.nbgrader_block import FIRST_ASSIGNMENT
 from grader.platforms.nbgrader_course import cell_points
-from grader.policy.course import Course
 from grader.reports.plain_text import task_text
+
+
+def grade_submission(converter: Any, policy: str, folder: Path | None, resources: Any) -> Graded:
+    """Grade all that the student handed in. `policy` is JSON, and `folder` the exercise's."""
+    student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
+    folders, course = converter.coursedir, msgspec.json.decode(policy, type=Course)
+    handed_in = Path(folders.format_path(folders.submitted_directory, student, assignment))
+    exercise = api.open_exercise(folder)
+    graded = api.grade_one(exercise, handed_in, course, skip=[handed_in / "timestamp.txt"])
+    if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
+        raise GraderFault(f"{student} needs review. {graded.report.reason}")
+    return graded
 
 
 def grade_notebook(
     converter: Any, policy: str, folder: Path | None, nb: Any, resources: Any
 ) -> tuple[Any, Any]:
-    """Give each test cell the output from which nbgrader reads its score. `policy` is JSON."""
+    """Give each test cell the output from which nbgrader reads its score."""
     course = msgspec.json.decode(policy, type=Course)
-    exercise = api.open_exercise(folder)
-    say, folders = exercise.translator(course.language), converter.coursedir
-    student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
-    handed_in = Path(folders.format_path(folders.submitted_directory, student, assignment))
-    graded = api.grade_one(exercise, handed_in, course, skip=[handed_in / "timestamp.txt"])
-    if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
-        raise GraderFault(f"{student} needs a person. {graded.report.reason}")
-    for note in graded.report.attention:
-        converter.log.warning("%s needs a person. %s", student, note)
+    say = api.open_exercise(folder).translator(course.language)
+    graded = grade_submission(converter, policy, folder, resources)
+    for note in graded.stored_report().attention:
+        converter.log.warning("%s needs review. %s", resources["nbgrader"]["student"], note)
 
     for task, points in cell_points(course).items():
         cell, result = _cell_of(nb, task, points), graded.report.tasks[task]
@@ -64,18 +70,17 @@ def _cell_of(nb: Any, task: str, points: float) -> Any:
     return cell
 
 
-class SandboxedExecute(NbGraderPreprocessor):  # type: ignore[misc]
-    """The first release's block names this step and its two settings. Courses still hold it."""
+class OutdatedBlock(NbGraderPreprocessor):  # type: ignore[misc]
+    """The step that the first release's block asks for. That block is not safe to grade with."""
 
-    course = Unicode("", help="The course's policy, as JSON.").tag(config=True)
-    otherwise: Any = List(help="The steps that run other assignments.").tag(config=True)
+    def preprocess(self, _nb: Any, resources: Any) -> NoReturn:
+        # nbgrader would take a folder that is left there for a submission that it has graded.
+        ids, converter = resources["nbgrader"], self.parent.parent
+        shutil.rmtree(converter._format_dest(ids["assignment"], ids["student"]), ignore_errors=True)
+        raise SystemExit(  # Any other exception is repeated for each student, with a traceback.
+            "Not graded: the block in nbgrader_config.py is from the kit's first release, so run "
+            "`queens nbgrader` on this course again, with the same --lang and --course."
+        )
 
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        exporter = self.parent
-        if resources["nbgrader"]["assignment"] == FIRST_ASSIGNMENT:
-            return grade_notebook(exporter.parent, self.course, None, nb, resources)
-        for step in self.otherwise:
-            step = import_item(step) if isinstance(step, str) else step
-            step = step(parent=exporter) if isinstance(step, type) else step
-            nb, resources = step(nb, resources)
-        return nb, resources
+
+SandboxedExecute = OutdatedBlock  # The name by which that block imports it.

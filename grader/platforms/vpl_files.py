@@ -7,14 +7,14 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader.course.course_file import read_course
+from grader.course.policy import Course
+from grader.course.ungraded import fault
+from grader.disk import write_whole
 from grader.grading.exercise import Exercise
-from grader.grading.ungraded import fault
 from grader.handout.files import handout, require_room
 from grader.platforms import bundle
 from grader.platforms.vpl_grade import SKELETON
-from grader.policy.course import Course
-from grader.policy.reading import read_course
-from grader.reports.folder import write_whole
 from grader.reports.plain_text import feedback_text
 from grader.reports.terminal import echo
 from grader.results import Identity

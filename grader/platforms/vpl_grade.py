@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 from grader import api
+from grader.course.policy import Course
 from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator, _
 from grader.platforms import bundle
-from grader.policy.course import Course
 from grader.reports.plain_text import feedback_text
 from grader.results import Status
 from grader.text import number, printable
@@ -32,10 +32,10 @@ def result(graded: Graded, say: Translator, lowest: float, highest: float) -> st
     report = graded.report
     assert report.score is not None
     comment = feedback_text(graded, say)
-    if report.attention:
+    if graded.flags:
         doubt = say(_("This grade needs a second look. Tell your instructor."))
         comment = f"{doubt}\n\n{comment}"
-    notes = "\n".join(f"Needs a person: {note}" for note in report.attention)
+    notes = "\n".join(f"Needs review: {note}" for note in graded.stored_report().attention)
     grade = lowest + (highest - lowest) * report.score / report.max_score
     lines = [
         _inert(notes, _NOTES_BYTES) if notes else "",

@@ -1,1 +1,1 @@
-"""One small module per output."""
+"""One module for each output. They lay results out, and decide nothing."""

@@ -1,74 +1,97 @@
-"""How a grade adds up, on the course's scale."""
+"""How a grade adds up, step by step. Every figure here is on the course's scale."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.i18n import Message, Translator, _
 from grader.results import Adjustment, Report
 
-
-def lines(report: Report, say: Translator) -> list[str]:
-    """The figures, as they are printed, add up to the grade on the last line."""
-    figure, change = say.number, report.adjustment or Adjustment()
-    if report.score is None or not (report.tasks or change.score is not None):
-        return []
-    factor = report.max_score / (sum(task.max_score for task in report.tasks.values()) or 1)
-    earned = {task: round(points * factor, 2) for task, points in report.points().items()}
-    found = [
-        f"{task}: {figure(score)}/{figure(round(report.tasks[task].max_score * factor, 2))}"
-        + (f" ({say(_('changed by hand'))})" if task in change.tasks else "")
-        for task, score in earned.items()
-    ]
-    total = sum(earned.values())
-    steps = [
-        (_("Set by your instructor"), 0 if change.score is None else change.score - total),
-        (_lateness(report), -report.late_deduction),
-        (_("Deduction"), -(change.deduction or 0)),
-        (_("Bonus"), change.bonus or 0),
-    ]
-    total = round(total + sum(amount for _label, amount in steps), 4)
-    rest = _("Rounding")
-    if report.score == 0 and total < 0:
-        rest = _("No grade is below 0")
-    elif report.score == report.max_score < total and change.bonus:
-        rest = _("No grade is above the maximum")
-    for label, amount in [*steps, (rest, report.score - total)]:
-        if round(amount, 4):
-            found.append(f"{say(label)}: {'+' if amount > 0 else '-'}{figure(abs(amount))}")
-    return [*found, f"{say(_('Grade'))}: {figure(report.score)}/{figure(report.max_score)}"]
+_LATENESS_EXCUSED = _("Late, excused")
 
 
-def _lateness(report: Report) -> Message:
+class TaskRow(NamedTuple):
+    name: str
+    score: float  # What counts.
+    most: float
+    by_hand: float | None  # What a score by hand added to the automatic one.
+
+
+class Step(NamedTuple):
+    label: Message
+    amount: float
+
+    def figure(self, say: Translator) -> str:
+        sign = "+" if self.amount > 0 else "-" if self.amount < 0 else ""
+        return sign + say.number(abs(self.amount))
+
+    def text(self, say: Translator) -> str:
+        return f"{say(self.label)}: {self.figure(say)}"
+
+
+class Account(NamedTuple):
+    """As they are printed, the tasks add up to `subtotal`, and that and the steps to the grade."""
+
+    tasks: list[TaskRow]
+    subtotal: float
+    steps: list[Step]
+
+
+def account_of(report: Report) -> Account:
+    change = report.adjustment or Adjustment()
+    tasks = []
+    for name, points in report.points().items():
+        result, score = report.tasks[name], report.on_scale(points)
+        by_hand = round(score - report.on_scale(result.score), 2) if name in change.tasks else None
+        tasks.append(TaskRow(name, score, report.on_scale(result.max_score), by_hand))
+    subtotal = round(sum(task.score for task in tasks), 2)
+    if report.score is None:
+        return Account(tasks, subtotal, [])
+
+    steps = list(_steps(report, change, subtotal))
+    beyond = round(report.score - subtotal - sum(step.amount for step in steps), 4)
+    bound = _("No grade is below 0") if beyond > 0 else _("No grade is above the maximum")
+    steps.append(Step(bound, beyond))
+    rounded = (Step(label, round(amount, 4)) for label, amount in steps)
+    shown = [step for step in rounded if step.amount or step.label is _LATENESS_EXCUSED]
+    return Account(tasks, subtotal, shown)
+
+
+def _steps(report: Report, change: Adjustment, subtotal: float) -> Iterator[Step]:
+    if change.score is not None:
+        yield Step(_("Set by your instructor"), change.score - subtotal)
+    elif report.tasks_score is not None:
+        yield Step(_("Rounding"), report.tasks_score - subtotal)
+    yield Step(lateness(report), -report.late_before_cap)
+    cap = _("Lateness costs no more than the cap")
+    yield Step(cap, report.late_before_cap - report.late_deduction)
+    yield Step(_("Deduction"), -(change.deduction or 0))
+    yield Step(_("Bonus"), change.bonus or 0)
+
+
+def lateness(report: Report) -> Message:
+    """What every page calls this student's lateness."""
+    if report.late_excused:
+        return _LATENESS_EXCUSED
     if report.days_late is None:
         return _("Late")
-    return (
-        _("Late (1 day)")
-        if report.days_late == 1
-        else _("Late ({days} days)", days=report.days_late)
-    )
+    if report.days_late == 1:
+        return _("Late (1 day)")
+    return _("Late ({days} days)", days=report.days_late)
 
 
-def changes(report: Report, say: Translator) -> Iterator[Message]:
-    """For the student: what lies between the automatic score and the grade."""
-    if report.score is None:
-        return
-    figure, change = say.number, report.adjustment or Adjustment()
-    if report.automatic_score not in (None, report.score):
-        yield _("Automatic score: {score}.", score=figure(report.automatic_score or 0))
-    if change.score is not None:
-        yield _("Your instructor set the score to {score}.", score=figure(change.score))
-    for task, points in change.tasks.items() if change.score is None else ():
-        yield _(
-            "Your instructor set the points for {task} to {points}.",
-            task=task,
-            points=figure(points),
-        )
-    if report.late_deduction:
-        yield _(
-            "{late}: {points} deducted.",
-            late=_lateness(report),
-            points=figure(report.late_deduction),
-        )
-    if change.deduction:
-        yield _("Your instructor deducted {points}.", points=figure(change.deduction))
-    if change.bonus:
-        yield _("Your instructor added a bonus of {points}.", points=figure(change.bonus))
+def lines(report: Report, say: Translator) -> list[str]:
+    """The account as text, for a platform's comment."""
+    is_set_by_hand = report.adjustment is not None and report.adjustment.score is not None
+    if report.score is None or not (report.tasks or is_set_by_hand):
+        return []
+    account, figure = account_of(report), say.number
+    changed = f" ({say(_('changed by hand'))})"
+    return [
+        *(
+            f"{task.name}: {figure(task.score)}/{figure(task.most)}"
+            + ("" if task.by_hand is None else changed)
+            for task in account.tasks
+        ),
+        *(step.text(say) for step in account.steps),
+        f"{say(_('Grade'))}: {figure(report.score)}/{figure(report.max_score)}",
+    ]

@@ -1,15 +1,16 @@
 """index.html: the whole class, for the instructor."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator, _
-from grader.reports import notes, pages
+from grader.reports import account, pages
 from grader.reports.copies import Match
+from grader.reports.file_names import same_code_file
 from grader.reports.lessons import Lesson
-from grader.reports.review import match_file
 from grader.results import Report, Status
 from grader.text import folded
 
@@ -26,40 +27,41 @@ class TableRow(NamedTuple):
     report: Report
     points: dict[str, float]
     remarks: list[str]
+    is_flagged: bool
     hidden_words: str  # What else the filter finds the row by.
 
 
 def class_page(
-    reports: Sequence[Report],
-    names: Mapping[str, str],
+    results: Sequence[Graded],
+    people: pages.People,
     lessons: Sequence[Lesson],
     matches: Sequence[Match],
     exercise: Exercise,
     say: Translator,
 ) -> str:
-    """`names` has each student's file name, without its folder and extension."""
-    ordered = sorted(reports, key=lambda report: (folded(report.name), report.id))
-    rank = {report.id: at for at, report in enumerate(ordered)}
-    rows = [_row(report, exercise, say) for report in ordered]
+    ordered = sorted(results, key=lambda graded: (folded(graded.report.name), graded.report.id))
+    reports = [graded.report for graded in ordered]
+    rank = {report.id: at for at, report in enumerate(reports)}
+    rows = [_row(graded, exercise, say) for graded in ordered]
     maximum = reports[0].max_score
     scores = [report.score for report in reports if report.score is not None]
     bins = Counter(min(int(score / maximum * _BINS + 1e-9), _BINS - 1) for score in scores)
     with_tasks = [row for row in rows if row.points]
     tasks = {n: t.max_score for row in with_tasks[:1] for n, t in row.report.tasks.items()}
     flags = defaultdict(list)
-    for report in ordered:
-        for note in report.attention:
-            flags[notes.translated(note, say)].append(report.id)
+    for graded in ordered:
+        for flag in graded.flags:
+            flags[say(flag.message)].append(graded.report.id)
     return pages.render(
         "index.html",
         exercise,
         say,
         figure=say.number,
         rows=rows,
-        by_id={report.id: report for report in ordered},
         by_name=lambda ids: sorted(ids, key=rank.__getitem__),
-        match_page=match_file,
-        names=names,
+        match_page=same_code_file,
+        people=people,
+        on_scale=with_tasks[0].report.on_scale if with_tasks else None,
         tasks=tasks,
         maximum=maximum,
         mean=round(sum(scores) / len(scores), 1) if scores else None,
@@ -69,29 +71,31 @@ def class_page(
         full={n: sum(row.points[n] >= most for row in with_tasks) for n, most in tasks.items()},
         attempted=len(with_tasks),
         flags=flags,
-        flagged=sum(bool(report.attention) for report in reports),
+        flagged=sum(row.is_flagged for row in rows),
         lessons=lessons,
         matches=matches,
         match_of={id_: n for n, match in enumerate(matches, 1) for id_ in match.students},
     )
 
 
-def _row(report: Report, exercise: Exercise, say: Translator) -> TableRow:
+def _row(graded: Graded, exercise: Exercise, say: Translator) -> TableRow:
+    report, is_flagged = graded.report, bool(graded.flags)
     points = report.points()
     lost = {name: task for name, task in report.tasks.items() if points[name] < task.max_score}
     mistakes = dict.fromkeys(task.mistake for task in lost.values() if task.mistake)
     remarks = [*(say(exercise.mistake_title(id_)) for id_ in mistakes), *_policy(report, say)]
     # The English words work on any page, since the guide uses them.
     words = [*lost, *mistakes, report.status.value, "late" * report.is_late]
-    words += ["needs a person" * bool(report.attention), say(_STATUSES[report.status])]
-    return TableRow(report, points, remarks, " ".join(filter(None, words)))
+    words += ["needs review" * is_flagged, "excused" * report.late_excused]
+    words += [say(_STATUSES[report.status])]
+    return TableRow(report, points, remarks, is_flagged, " ".join(filter(None, words)))
 
 
 def _policy(report: Report, say: Translator) -> Iterator[str]:
     if report.late_deduction:
         yield f"{say(_('Late'))}: -{say.number(report.late_deduction)}"
-    elif report.is_late:
-        yield say(_("Late"))
+    elif report.is_late or report.late_excused:
+        yield say(account.lateness(report))
     if report.adjustment and report.adjustment.changes_the_grade and report.score is not None:
         yield say(_("changed by hand"))
     elif report.adjustment and report.adjustment.comment:

@@ -5,9 +5,10 @@ Each program becomes one key in a dictionary, so no pair of students is ever com
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
-from grader.reports.shapes import Shape, shapes
+from grader.reports.shapes import shapes
 
 SMALLEST = 60  # Words and signs, some ten lines. Below that, strangers write the same.
 _STUB = 4  # A function that only says `pass`, or the like.
@@ -23,22 +24,25 @@ class Match(NamedTuple):
 
 
 class Copies:
-    def __init__(self, given: str) -> None:
+    """Gathers a class's programs. `given` is code that came with the handout."""
+
+    def __init__(self, given: str, tasks: Collection[str] = ()) -> None:
         self._given = {shape.digest for shape in shapes(given)}
+        self._tasks = tasks
         self._teams: dict[tuple[bytes, int], dict[str, list[str]]] = defaultdict(dict)
 
-    def own(self, code: str) -> list[Shape]:
-        """Each function that the student wrote, once, in the order of the file."""
-        written = (s for s in shapes(code) if s.size > _STUB and s.digest not in self._given)
-        return list({shape.digest: shape for shape in written}.values())
+    def signature(self, code: str) -> tuple[bytes, int]:
+        """A digest of the student's own functions, in any order, and their size."""
+        written = shapes(code, self._tasks)
+        own = {shape for shape in written if shape.size > _STUB and shape.digest not in self._given}
+        whole = hashlib.sha256(b"".join(sorted(shape.digest for shape in own))).digest()
+        return whole, sum(shape.size for shape in own)
 
-    def add(self, id_: str, group: str | None, code: str) -> None:
-        own = self.own(code)
-        size = sum(shape.size for shape in own)
+    def add(self, id_: str, group: str | None, signature: tuple[bytes, int]) -> None:
+        _digest, size = signature
         if size >= SMALLEST:
-            whole = hashlib.sha256(b"".join(sorted(shape.digest for shape in own))).digest()
             team = f"group {group}" if group else f"student {id_}"
-            self._teams[whole, size].setdefault(team, []).append(id_)
+            self._teams[signature].setdefault(team, []).append(id_)
 
     def matches(self) -> list[Match]:
         """The longest code comes first, as it is the least likely to be alike by chance."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from grader.feedback import Finding, Graded
 from grader.i18n import Message, _
-from grader.results import SourceLine
 
 
 class Cause(NamedTuple):
@@ -43,7 +42,7 @@ def causes(graded: Graded) -> list[Cause]:
 def kept_points(graded: Graded) -> Iterator[Message]:
     for task, result in graded.report.tasks.items():
         helpers = ", ".join(f"`{name}`" for name in result.judged_with)
-        if helpers and result.score == result.max_score:
+        if helpers and graded.report.points()[task] == result.score == result.max_score:
             yield _(
                 "`{task}` keeps all its points: it is right, and the fault lies in {helpers}.",
                 task=task,
@@ -62,12 +61,6 @@ def left_out_title(graded: Graded) -> Message:
     if any(task.score < task.max_score for task in graded.report.tasks.values()):
         return _("Lines that could not be run")
     return _("Lines that were left out, at no cost")
-
-
-def place(line: SourceLine) -> Message:
-    if line.cell is None:
-        return _("line {line}", line=line.number)
-    return _("cell {cell}, line {line}", cell=line.cell, line=line.number)
 
 
 def first_difference(one: str, other: str) -> int:

@@ -41,7 +41,7 @@ def class_summary(reports: Sequence[Report], title: str) -> None:
     ]
     heading = f"<h2>{escape(title)}</h2>\n<p>{terminal.summary(reports)}</p>\n<table>"
     _append(
-        [heading, row("th", "Student", "Grade", "Points lost in", "Needs a person"), *rows],
+        [heading, row("th", "Student", "Grade", "Points lost in", "Needs review"), *rows],
         "</table>",
     )
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.results import Report
 from grader.text import number
@@ -13,7 +13,8 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -> bytes:
+def grades_csv(reports: Sequence[Report], tasks: Mapping[str, float], language: str) -> bytes:
+    """`tasks` has each task's points. If the grade has another scale, a last column says so."""
     from babel.numbers import get_decimal_symbol  # Slow to import, and `check` does without it.
 
     mark = get_decimal_symbol(language)
@@ -22,11 +23,14 @@ def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -
     def figure(value: float | None) -> str:
         return "" if value is None else number(value).replace(".", mark)
 
+    total = round(sum(tasks.values()), 4)
+    is_scaled = any(report.max_score != total for report in reports)
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(
         ["id", "name", "status", "score", "max_score", "automatic_score", *tasks]
         + ["late", "submitted_at", "file", "attention", "comment"]
+        + ["tasks_out_of"] * is_scaled
     )
     for report in reports:
         points = map(report.points().get, tasks)
@@ -41,5 +45,6 @@ def grades_csv(reports: Sequence[Report], tasks: Sequence[str], language: str) -
         writer.writerow(
             [as_text(report.id), as_text(report.name), report.status.value]
             + [*map(figure, figures), *(as_text(note or "") for note in notes)]
+            + [figure(total)] * is_scaled
         )
     return text.getvalue().encode("utf-8-sig")

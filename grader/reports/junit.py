@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.feedback import Graded
 from grader.i18n import Translator
+from grader.reports.account import account_of
 from grader.reports.plain_text import feedback_text, task_text
 from grader.results import Status, Verdict
 from grader.text import printable
@@ -21,10 +22,16 @@ def junit_xml(graded: Graded, suite_name: str, say: Translator) -> bytes:
             SubElement(case, kind, message=printable(message, 1000)).text = printable(text, 20_000)
 
     if not report.checks:  # The course may withhold them, and then each task is one test.
-        for task, result in report.tasks.items():
-            score = f"{say.number(result.score)} / {say.number(result.max_score)}"
-            kind = "failure" if result.score < result.max_score else None
-            add(f"{suite_name}.{task}", task, kind, score, score)
+        for task in account_of(report).tasks:
+            score = f"{say.number(task.score)} / {say.number(task.most)}"
+            is_short = report.points()[task.name] < report.tasks[task.name].max_score
+            add(
+                f"{suite_name}.{task.name}",
+                task.name,
+                "failure" if is_short else None,
+                score,
+                score,
+            )
     if not report.tasks:
         kind = {Status.GRADED: None, Status.GRADER_FAULT: "error"}.get(report.status, "failure")
         text = feedback_text(graded, say)  # A fault's own words could quote a check.

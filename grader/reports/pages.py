@@ -3,8 +3,12 @@
 import html
 import keyword
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -12,12 +16,12 @@ from grader.feedback import Graded, Picture
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
 from grader.reports import account, feedback_parts
-from grader.results import Program
+from grader.results import Program, Report, SourceLine
 from grader.templating import environment
-from grader.text import printable
+from grader.text import folded, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
-_MAX_SHOWN = 100_000
+MAX_SHOWN = 100_000
 # Pygments takes ten times as long, which on a small exercise is a seventh of a student's time.
 # This never backtracks, whatever the text.
 _TOKEN = re.compile(
@@ -29,7 +33,25 @@ _TOKEN = re.compile(
 
 class CodeListing(NamedTuple):
     cell: int | None
-    lines: list[Markup]
+    html: Markup
+
+
+class People:
+    """How the instructor's pages name each student, and link to their pages."""
+
+    def __init__(self, reports: Mapping[str, Report], file_names: Mapping[str, str]) -> None:
+        self._reports = reports
+        self._file_names = file_names
+        self._namesakes = Counter(folded(report.name) for report in reports.values())
+
+    def label(self, id_: str) -> str:
+        """The name and, if a classmate has it too, the id."""
+        name = self._reports[id_].name
+        return f"{name} ({id_})" if self._namesakes[folded(name)] > 1 and name != id_ else name
+
+    def page(self, id_: str) -> str:
+        """The file's name in review/ and feedback/, fit for a link."""
+        return f"{quote(self._file_names[id_])}.html"
 
 
 def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
@@ -43,9 +65,9 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
         feedback=graded.feedback,
         causes=causes,
         kept=list(feedback_parts.kept_points(graded)),
-        manual=list(account.changes(graded.report, say)),
-        listings=listings(program) if program else [],
-        marked={(line.cell, line.number) for c in causes for line in c.finding.lines},
+        account=account.account_of(graded.report),
+        lateness=account.lateness(graded.report),
+        listings=listings(program, (line for c in causes for line in c.finding.lines)),
         feedback_parts=feedback_parts,
     )
 
@@ -59,21 +81,34 @@ def render(name: str, exercise: Exercise, say: Translator, /, **context: Any) ->
     return template.render(exercise=exercise, **context)
 
 
-def listings(program: Program) -> list[CodeListing]:
-    room, found = _MAX_SHOWN, []
-    for cell in program.cells:
+def listings(program: Program | None, marked: Iterable[SourceLine] = ()) -> list[CodeListing]:
+    """Each cell's code. A marked line can be linked to by its number through all the cells."""
+    places = {(line.cell, line.number) for line in marked}
+    room, found, lines_above = MAX_SHOWN, [], 0
+    for cell in program.cells if program else ():
         if room > 3 and cell.text.strip():
             text = printable(cell.text.rstrip(), room)
             room -= len(text)
-            found.append(CodeListing(cell.number, highlighted(text)))
+            anchors = {n: lines_above + n for number, n in places if number == cell.number}
+            found.append(CodeListing(cell.number, listing(text, anchors)))
+        lines_above += cell.text.count("\n") + 1
     return found
 
 
-def highlighted(text: str) -> list[Markup]:
+def listing(text: str, anchors: Mapping[int, int] | None = None) -> Markup:
+    """Coloured code. `anchors` has the lines to mark, each with the number in its link."""
+    openings = {n: f'<span class="at" id="line-{at}">' for n, at in (anchors or {}).items()}
+    lines = enumerate(_coloured(text), 1)
+    spans = "".join(f"{openings.get(number, '<span>')}{line}</span>" for number, line in lines)
+    return Markup(f'<pre class="source">{spans}</pre>')
+
+
+@lru_cache(maxsize=64)  # A student's two pages list the same cells.
+def _coloured(text: str) -> list[str]:
     def styled(found: re.Match[str]) -> str:
         safe, opening = html.escape(found[0]), f'<span class="{found.lastgroup}">'
         if found.lastgroup is None:
             return safe
         return opening + safe.replace("\n", f"</span>\n{opening}") + "</span>"
 
-    return [Markup(line) for line in _TOKEN.sub(styled, text).split("\n")]
+    return _TOKEN.sub(styled, text).split("\n")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from grader.feedback import Difference, Finding, Graded
 from grader.i18n import Translator, _
 from grader.reports import account, feedback_parts
+from grader.results import Report
 from grader.text import printable
 
 _WIDTH = 88
@@ -18,25 +19,24 @@ def feedback_text(graded: Graded, say: Translator) -> str:
     blocks = [
         f"{report.file or report.name}: {say.number(report.score)} / {say.number(report.max_score)}"
     ]
-    blocks += [
-        "\n".join(
-            f"  {task:<18}{say.number(result.score):>6} / {say.number(result.max_score)}"
-            for task, result in report.tasks.items()
-        )
-    ]
-    blocks += [_wrapped(say(message)) for message in account.changes(report, say)]
+    blocks.append("\n".join(_sum(report, say)))
     blocks += [printable(report.adjustment.comment, 5000)] if report.adjustment else []
     for index, (tasks, finding) in enumerate(feedback_parts.causes(graded)):
         lead = say(_("Mend this first") if index == 0 else _("Then"))
         blocks += [f"== {lead}: {', '.join(tasks)} ==", finding_text(finding, say)]
     blocks += [_wrapped(say(message)) for message in feedback_parts.kept_points(graded)]
     if feedback.left_out:
-        lines = [
-            f"  {say(feedback_parts.place(x.line))}: {x.line.text.strip()}"
-            for x in feedback.left_out
-        ]
+        lines = [f"  {say(x.line.place)}: {x.line.text.strip()}" for x in feedback.left_out]
         blocks.append("\n".join([say(feedback_parts.left_out_title(graded)) + ":", *lines]))
     return "\n\n".join(filter(None, blocks))
+
+
+def _sum(report: Report, say: Translator) -> Iterator[str]:
+    found = account.account_of(report)
+    for task in found.tasks:
+        changed = "" if task.by_hand is None else f" ({say(_('changed by hand'))})"
+        yield f"  {task.name:<18}{say.number(task.score):>6} / {say.number(task.most)}{changed}"
+    yield from (f"  {step.text(say)}" for step in found.steps)
 
 
 def task_text(graded: Graded, task: str, say: Translator) -> str:
@@ -56,7 +56,7 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
     if finding.earlier_calls:
         yield _indented("\n".join([*finding.earlier_calls, finding.call or ""]))
     if finding.lines:
-        lines = [f"{say(feedback_parts.place(line))}: {line.text}" for line in finding.lines]
+        lines = [f"{say(line.place)}: {line.text}" for line in finding.lines]
         yield _indented("\n".join(lines + [finding.error or ""] * (not finding.call)).rstrip())
     if finding.difference:
         yield _indented(_difference(finding.difference, say))

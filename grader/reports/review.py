@@ -1,43 +1,57 @@
-"""The pages in review/: for the instructor alone, whatever the course withholds from students."""
+"""review/<id>.html: for the instructor alone, whatever the course withholds from students."""
 
-import json
-from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from grader.feedback import Graded
 from grader.grading.exercise import Exercise
-from grader.i18n import Translator
-from grader.policy import flags
-from grader.reports import account, feedback_parts, notes, pages
-from grader.reports.copies import Copies, Match
-from grader.results import Report, SourceLine, Verdict
-from grader.text import printable
+from grader.i18n import Message, Translator
+from grader.reports import account, pages
+from grader.results import SourceLine, Verdict
 
-FLAGS_MARK = "<!-- flags -->"  # No student's text can spell it, as `<` is escaped.
-MATCH_PREFIX = "same-code-"
-_PAIRS = 5  # However many share the code, so that the page's cost is bounded.
-_FUNCTIONS = 50
-_LONGEST_FUNCTION = 20_000
+# Where the parts go that are known only when the class is done. No student's text can spell these,
+# as `<` is escaped.
+_FLAGS_MARK, _SETTLE_MARK = "<!-- flags -->", "<!-- settle -->"
+
+
+class Decision(NamedTuple):
+    """A table for the course file: `before`, a `figure` out of `most` to edit, and `after`."""
+
+    title: Message
+    before: str
+    figure: str | None = None
+    most: str = ""
+    after: str = ""
+
+
+class Decisions(NamedTuple):
+    """The usual decisions about one student or group, each as its whole table would then stand."""
+
+    header: str
+    exists: bool  # The course file has this table already.
+    by_task: dict[str, Decision]
+    others: list[Decision]
 
 
 def student_page(graded: Graded, name: str, exercise: Exercise, say: Translator) -> str:
-    """Some flags are known only when the class is done, so `flags_part` takes the mark's place."""
+    """The page, but for its `closing_parts`."""
     report, feedback, program = graded.report, graded.feedback, graded.feedback.program
     suspects = {task: _suspects(graded, task) for task in report.tasks}
+    marked = [line for lines in suspects.values() for line in lines]
+    if program:
+        marked += filter(None, (program.line(flag.line) for flag in graded.flags if flag.line))
     return pages.render(
         "review.html",
         exercise,
         say,
-        figure=say.number,
         report=report,
         feedback=feedback,
         name=name,
-        account=account.lines(report, say),
+        account=account.account_of(report),
+        lateness=account.lateness(report),
         failed=[check for check in report.checks if check.verdict is not Verdict.PASSED],
         suspects=suspects,
-        listings=pages.listings(program) if program else [],
-        marked={(line.cell, line.number) for lines in suspects.values() for line in lines},
-        place=feedback_parts.place,
-        table=f"[students.{json.dumps(report.id, ensure_ascii=False)}]",
+        listings=pages.listings(program, marked),
+        other_listings=[(other.file, pages.listings(other)) for other in feedback.other_programs],
     )
 
 
@@ -48,41 +62,21 @@ def _suspects(graded: Graded, task: str) -> list[SourceLine]:
     return list({(line.cell, line.number): line for line in lines}.values())
 
 
-def flags_part(report: Report, work: str, exercise: Exercise, say: Translator) -> str:
-    return pages.render(
-        "review_flags.html",
-        exercise,
-        say,
-        open=[notes.translated(note, say) for note in report.attention],
-        seen=[notes.translated(note, say) for note in report.seen],
-        codes=json.dumps([flags.code(note, work) for note in (*report.seen, *report.attention)]),
-    )
-
-
-def match_file(number: int) -> str:
-    """No student's page is named so: `file_names` alters an id that begins like this."""
-    return f"{MATCH_PREFIX}{number}.html"
-
-
-def match_page(
-    match: Match,
-    copies: Copies,
-    code_of: Callable[[str], str],
-    reports: Mapping[str, Report],
-    names: Mapping[str, str],
+def closing_parts(
+    graded: Graded,
+    decisions: list[Decisions],
+    same_code_page: str | None,
     exercise: Exercise,
     say: Translator,
-) -> str:
-    """The first team beside each of the next few, function by function."""
-    columns = []
-    shown = {shape.digest for shape in copies.own(code_of(match.teams[0][0]))[:_FUNCTIONS]}
-    for team in match.teams[: _PAIRS + 1]:
-        code = code_of(team[0])
-        lines, column = code.split("\n"), {}
-        for shape in (shape for shape in copies.own(code) if shape.digest in shown):
-            text = printable("\n".join(lines[shape.first - 1 : shape.last]), _LONGEST_FUNCTION)
-            column[shape.digest] = (shape.first, pages.highlighted(text))
-        columns.append(column)
-    return pages.render(
-        "match.html", exercise, say, match=match, columns=columns, by_id=reports, names=names
-    )
+) -> dict[str, str]:
+    """The student's flags and the tables that settle them, each by the mark that it replaces."""
+    report = graded.report
+    lost = [name for name, task in report.tasks.items() if task.score < task.max_score]
+    in_doubt = [task for flag in graded.flags for task in flag.tasks]
+    likeliest = next(iter([*in_doubt, *lost, *report.tasks]), None)
+    flags = {"graded": graded, "same_code_page": same_code_page, "listing": pages.listing}
+    tables = {"tables": decisions, "likeliest_task": likeliest}
+    return {
+        _FLAGS_MARK: pages.render("review_flags.html", exercise, say, **flags),
+        _SETTLE_MARK: pages.render("review_settle.html", exercise, say, **tables),
+    }

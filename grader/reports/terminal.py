@@ -77,10 +77,10 @@ def closing_table(reports: Sequence[Report]) -> None:
         width = max(len("Student"), *(len(who(report)) for report in reports))
         echo(f"\n{'Student':<{width}}  {'Grade':>10}  Points lost in", bold=True)
         for report in reports:
-            late = " (late)" if report.is_late else ""
+            late = " (late, excused)" if report.late_excused else " (late)" * report.is_late
             echo(f"{who(report):<{width}}  {grade_of(report):>10}  {losses(report)}{late}".rstrip())
     echo(f"\n{summary(reports)}")
     flagged = [report for report in reports if report.attention]
-    echo(f"\nNeeds a person: {len(flagged) or 'nobody'}", bold=True)
+    echo(f"\nNeeds review: {len(flagged) or 'nobody'}", bold=True)
     for report in flagged:
         echo(f"  {who(report)}: {' '.join(report.attention)}")

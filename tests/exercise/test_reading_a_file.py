@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import grader
-from grader.grading import submission
+from grader.course import submission
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
 from grader.sandbox import allowance

@@ -6,8 +6,8 @@ from functools import cache
 
 import nbformat
 
+from grader.course.course_file import read_course
 from grader.handout.files import handout
-from grader.policy.reading import read_course
 from tests.kit import EXERCISE, run, write
 
 _RESULTS = """\

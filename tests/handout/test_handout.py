@@ -13,9 +13,9 @@ import pytest
 import grader
 from grader import api
 from grader.authoring import new
+from grader.course.course_file import read_course
 from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
-from grader.policy.reading import read_course
 from tests.handout.support import files, solved_notebook
 from tests.kit import EXERCISE, ROOT, queens, write
 

@@ -4,6 +4,8 @@ import io
 import tarfile
 import zipfile
 
+from msgspec.structs import replace
+
 from grader import commands
 from grader.intake.classes import open_class
 from tests.kit import EXERCISE, ONLY_DRAWING, WANTED, students
@@ -68,17 +70,17 @@ def moodle_sheet(*people, language="en"):
 
 
 def read_class(path):
+    """Each student's submission, with the flags of the hand-in too."""
     with open_class(path, WANTED) as found:
-        return {hand_in.student.id: hand_in.read(WANTED) for hand_in in found.hand_ins}
+        read = ((hand_in, hand_in.read(WANTED)) for hand_in in found.hand_ins)
+        return {h.student.id: replace(s, flags=h.flags + s.flags) for h, s in read}
 
 
 def files_of(submission):
     return [program.file for program in submission.programs]
 
 
-def run_grade(path, out, roster=None, course=None, column=None, allow_drop=False, overwrite=False):
-    assert (
-        commands.grade(EXERCISE, path, out, None, course, 1, roster, column, allow_drop, overwrite)
-        == 0
-    )
+def run_grade(path, out, roster=None, course=None, **options):
+    options = {"roster_file": roster, "course_file": course, "jobs": 1, **options}
+    assert commands.grade(options.pop("exercise", EXERCISE), path=path, out=out, **options) == 0
     return students(out)

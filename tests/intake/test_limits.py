@@ -11,14 +11,14 @@ from functools import cache
 import pytest
 
 import grader
+from grader.gradebook.matching import match
+from grader.gradebook.roster import read_roster
 from grader.i18n import ENGLISH
 from grader.intake import limits
 from grader.intake.classes import open_class
 from grader.intake.limits import MB
-from grader.intake.matching import match
-from grader.intake.roster import read_roster
 from tests.intake.downloads import files_of, moodle_sheet, read_class, tarred, zipped
-from tests.kit import ONLY_DRAWING, WANTED, notebook, write
+from tests.kit import ONLY_DRAWING, WANTED, notebook, notes, write
 
 
 @cache
@@ -110,7 +110,7 @@ def test_programs_past_the_limit_are_reported(tmp_path):
     files = {f"v{n}.py": f"{ONLY_DRAWING}# {n}" for n in range(limits.PROGRAMS + 1)}
     found = read_class(write(tmp_path, {"ana.zip": zipped(files)}))["ana"]
     assert len(found.programs) == limits.PROGRAMS
-    assert found.attention == ("Only 8 of its 9 programs were graded.",)
+    assert notes(found) == ("Only 8 of its 9 programs were graded.",)
 
 
 def test_a_notebook_with_20_mb_of_pictures_is_graded(tmp_path):

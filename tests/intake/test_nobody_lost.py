@@ -4,9 +4,9 @@ import pytest
 
 from grader import commands
 from grader.errors import InputError
+from grader.gradebook.matching import match
+from grader.gradebook.roster import read_roster
 from grader.intake.classes import open_class
-from grader.intake.matching import match
-from grader.intake.roster import read_roster
 from tests.intake.downloads import (
     NOT_DRAWING,
     files_of,
@@ -17,7 +17,7 @@ from tests.intake.downloads import (
     under,
     zipped,
 )
-from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, write
+from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, notes, write
 
 TWO = {"ana.py": ONLY_DRAWING, "reinas_beto.py": NOT_DRAWING}
 HANDOUT = {
@@ -38,7 +38,7 @@ FORMS = {
 def test_the_handout_beside_the_students_merges_nobody_and_is_reported(tmp_path, form, beside):
     [path] = write(tmp_path, FORMS[form](TWO | beside)).iterdir()
     found = read_class(path)
-    assert "the handout's name" in found.pop("reinas").attention[0]
+    assert "the handout's name" in notes(found.pop("reinas"))[0]
     assert {id_: files_of(s) for id_, s in found.items()} == {n[:-3]: [n] for n in TWO}
 
 
@@ -178,7 +178,7 @@ def test_a_worksheet_in_another_language_says_so(tmp_path, header, word):
 def placed(root, names, sheet):
     with open_class(write(root / "class", dict.fromkeys(names, "")), WANTED) as found:
         matched = match(found, roster(root, sheet))
-    return {h.student.id: h.attention for h in matched.hand_ins if h.student.id in matched.rows}
+    return {h.student.id: notes(h) for h in matched.hand_ins if h.student.id in matched.rows}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from tests.intake.downloads import (
     under,
     zipped,
 )
-from tests.kit import ONLY_DRAWING, WANTED, notebook, write
+from tests.kit import ONLY_DRAWING, WANTED, notebook, notes, write
 
 RIGHT, WRONG = ONLY_DRAWING, NOT_DRAWING
 EARLY, LATE = "2026-03-01-09-00-00", "2026-03-14-09-26-53"
@@ -120,7 +120,7 @@ def test_each_student_gets_their_own_latest_work(tmp_path, platform, form):
     found = read_class(path)
     code = {id_: [p.cells[0].text for p in s.programs] for id_, s in found.items()}
     assert code == {right: [RIGHT], wrong: [WRONG]}
-    assert not any(submission.attention for submission in found.values())
+    assert not any(submission.flags for submission in found.values())
 
 
 @pytest.mark.parametrize("platform", DOWNLOADS)
@@ -195,16 +195,14 @@ def test_a_dot_in_a_name_without_an_extension_does_not_merge_students(tmp_path):
 
 def test_a_file_added_to_a_download_is_a_student_and_is_reported(tmp_path):
     found = read_class(write(tmp_path, from_moodle("Ana_1") | {"beto.py": RIGHT}))
-    assert found["beto"].attention == (
-        "Its name does not follow the pattern of a Moodle download.",
-    )
+    assert notes(found["beto"]) == ("Its name does not follow the pattern of a Moodle download.",)
 
 
 def test_two_names_with_one_id_stay_two_students(tmp_path):
     found = read_class(write(tmp_path, from_moodle("Ana_1", "Beto_1") | {"1 (1).py": RIGHT}))
     names = {id_: submission.student.name for id_, submission in found.items()}
     assert names == {"1 (1)": "1 (1)", "1 (2)": "Ana", "1 (3)": "Beto"}
-    assert found["1 (2)"].attention == ("Another submission has the id 1 too.",)
+    assert notes(found["1 (2)"]) == ("Another submission has the id 1 too.",)
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import grader
 from grader import api
+from grader.course.course_file import read_course
 from grader.intake.choosing import submission
 from grader.intake.files import File
-from grader.policy.reading import read_course
 from grader.results import Identity
 from tests.intake.downloads import NOT_DRAWING, files_of, read_class, tarred, under, zipped
 from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, SKELETON, WANTED, notebook, posix_only, write
@@ -233,3 +233,9 @@ def test_work_in_comments_beside_the_skeleton_is_no_silent_zero(tmp_path):
 
 def test_a_file_is_known_by_a_name_with_capitals_or_underscores():
     assert WANTED._replace(stem="Bubble_sort").names("ana/bubble_sort (1).py")
+
+
+@pytest.mark.parametrize("name", ["reinas.tar-1.gz", "reinas.tar (2).gz", "reinas.tar-1f3a-77.gz"])
+def test_an_archive_that_was_numbered_before_its_last_extension_is_opened(tmp_path, name):
+    write(tmp_path, {f"ana_1_9_{name}": tarred({"reinas.py": ONLY_DRAWING})})
+    assert grader.grade(tmp_path).students[0].score == 10

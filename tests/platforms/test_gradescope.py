@@ -68,4 +68,14 @@ def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path, image):
 
     shutil.rmtree(root / "source" / "venv")
     failed = results({"reinas.py": REFERENCE})
-    assert failed["extra_data"]["status"] == "grader-fault" and "score" not in failed
+    assert (
+        failed["extra_data"]["status"] == "grader-fault" and not {"score", "tests"} & failed.keys()
+    )
+
+
+def test_the_kits_own_failure_has_nothing_that_gradescope_could_add_up_to_0(tmp_path):
+    queens("gradescope", "--out", "a.zip", cwd=tmp_path)
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        failed = json.loads(archive.read("failed.json"))
+        assert b"tzdata==" in archive.read("requirements.txt")
+    assert "not your fault" in failed["output"] and not {"score", "tests"} & failed.keys()

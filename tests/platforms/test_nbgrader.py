@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 
 import grader
 from tests import forked
-from tests.kit import EXERCISE, environment, queens, write
+from tests.kit import EXERCISE, ONLY_DRAWING, environment, queens, write
 
 CONFIG = """\
 c = get_config()
@@ -50,7 +50,7 @@ def test_an_exercise_of_ones_own_travels_with_the_course(tmp_path):
     book.cells += map(nbformat.v4.new_code_cell, [right, "def fits(*draft):\n    return None"])
     write(course, {"submitted/ana/subsets/subsets.ipynb": nbformat.writes(book)})
     done = stock_nbgrader(tmp_path, ["autograde", "subsets"], course)
-    assert "ana needs a person. fits is also written" in done.stderr
+    assert "ana needs review. fits is also written" in done.stderr
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as grades:
         fits, subsets = (
             grades.find_grade(task, "subsets", "subsets", "ana") for task in ("fits", "subsets")
@@ -119,3 +119,37 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
                 b"atacada" not in path.read_bytes()
                 and b"test_every_prefix" not in path.read_bytes()
             )
+
+
+def test_a_renamed_file_is_graded_and_no_student_without_a_score_is_exported_as_0(tmp_path):
+    course = write(tmp_path / "course", {"source/otra/a.ipynb": other_assignment()})
+    queens("nbgrader", course)
+    stock_nbgrader(tmp_path, ["generate_assignment", "*"], course)
+    right = nbformat.writes(answered((course / "release/reinas/reinas.ipynb").read_text("utf-8")))
+    handed_in = {
+        "ana/reinas/reinas (1).ipynb": right,
+        "beto/reinas/mine.py": ONLY_DRAWING,
+        "carla/reinas/reinas.ipynb": right[:2000],
+        "davi/reinas/report.pdf": "%PDF-",
+        "elena/otra/a.ipynb": (course / "release/otra/a.ipynb").read_bytes(),
+    }
+    write(course / "submitted", handed_in)
+
+    assert stock_nbgrader(tmp_path, ["autograde", "*"], course).returncode == 1
+    assert stock_nbgrader(tmp_path, ["generate_feedback", "reinas"], course).returncode == 0
+    done = stock_nbgrader(tmp_path, ["export"], course)
+    with (course / "grades.csv").open(encoding="utf-8") as file:
+        rows = {(row["assignment"], row["student_id"]): row for row in csv.DictReader(file)}
+    ours = {student: row["score"] for (name, student), row in rows.items() if name == "reinas"}
+    assert ours == {"ana": "100.0", "beto": "10.0", "carla": "", "davi": "", "elena": ""}
+    assert (rows["reinas", "davi"]["raw_score"], rows["reinas", "davi"]["max_score"]) == (
+        "",
+        "100.0",
+    )
+    assert (rows["otra", "elena"]["score"], rows["otra", "ana"]["score"]) == ("2.0", "0.0")
+    assert "carla has no score in reinas" in done.stderr
+    assert "not written yet" in (course / "feedback/beto/reinas/reinas.html").read_text("utf-8")
+    submitted = {
+        p.relative_to(course / "submitted").as_posix() for p in course.glob("submitted/*/*/*")
+    }
+    assert submitted == handed_in.keys()

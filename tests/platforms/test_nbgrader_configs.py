@@ -19,10 +19,10 @@ import nbformat
 import pytest
 
 from grader import api
+from grader.course.course_file import read_course
 from grader.i18n import Translator
 from grader.platforms.nbgrader_block import with_block
 from grader.platforms.nbgrader_course import add_assignment
-from grader.policy.reading import read_course
 from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, environment, run, write
 from tests.platforms.test_nbgrader import other_assignment
 
@@ -303,11 +303,24 @@ NbGraderAPI(config=config).autograde("reinas", "ana")
     assert recorded(course) == EARNED
 
 
-def test_the_first_releases_block_still_grades(site, course):
+def test_the_first_releases_block_fails_with_the_command_that_upgrades_it(site, course):
     shutil.copy(STORED / CONFIG, course)
+    done = site.python("-m", "nbgrader", "autograde", "reinas", cwd=course)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "run `queens nbgrader` on this course again" in done.stderr.splitlines()[-1]
+    assert recorded(course) is None and not (course / "autograded/ana/reinas").exists()
+
     site.open(course)
-    assert site.autograde()["success"] and site.autograde("otra")["success"]
-    assert (recorded(course), recorded(course, "a")) == (EARNED, 2)
+    assert "queens nbgrader" in site.autograde()["error"]
+    add_assignment(EXERCISE, course, POLICY, force=False)
+    assert site.autograde()["success"] and recorded(course) == EARNED
+
+
+def test_the_second_releases_block_still_grades_and_asks_to_be_replaced(site, course):
+    shutil.copy(STORED.with_name("format-2") / CONFIG, course)
+    done = site.python("-m", "nbgrader", "autograde", "reinas", cwd=course)
+    assert done.returncode == 0 and "`queens nbgrader`" in done.stderr
+    assert recorded(course) == EARNED
 
 
 def test_the_first_releases_block_is_upgraded_in_place(site, course):

@@ -10,7 +10,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader import api
-from grader.i18n import ENGLISH
+from grader.flags import Flag
+from grader.i18n import ENGLISH, Message
 from grader.platforms import bundle, vpl_files, vpl_grade
 from grader.results import Adjustment
 from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, changed, graded, queens, run, write
@@ -76,7 +77,7 @@ def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
     assert result.grades == ["9"]  # Of 10, when VPL names no maximum.
     assert 128 * MIB < result.peak < 256 * MIB
     assert "second look" in result.comment  # The function is written twice.
-    assert "Needs a person" in result.execution and "Needs a person" not in result.comment
+    assert "Needs review" in result.execution and "Needs review" not in result.comment
 
 
 def test_a_grading_that_the_jail_kills_gives_no_grade(jail, activity):
@@ -120,10 +121,9 @@ def test_the_skeleton_gets_no_grade_since_it_may_have_replaced_the_students_file
 def test_long_feedback_is_cut_so_that_the_grade_is_not():
     found = graded(ONLY_DRAWING)
     long = (FORGERY + "\rÅ" + "😀" * 50) * 500
-    report = replace(
-        found.report, file=long, attention=(long,), adjustment=Adjustment(comment=long)
-    )
-    text = vpl_grade.result(replace(found, report=report), ENGLISH, 1, 7)
+    report = replace(found.report, file=long, adjustment=Adjustment(comment=long))
+    flagged = replace(found, report=report).flagged(Flag("long", Message(long)))
+    text = vpl_grade.result(flagged, ENGLISH, 1, 7)
     assert len(text.replace("\n", "\r\n").encode()) < 32_000
     assert [line for line in text.splitlines() if not line.startswith(">")] == [
         "<|--",

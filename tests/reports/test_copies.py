@@ -1,3 +1,4 @@
+import ast
 import re
 import shlex
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.reports.brackets import without_idle_brackets
 from grader.reports.copies import Copies
 from grader.reports.shapes import shapes
 from tests.intake.downloads import from_moodle, moodle_sheet, run_grade
@@ -32,9 +34,9 @@ WORK = FIRST + SECOND
 
 
 def matched(*programs):
-    copies = Copies("")
+    copies = Copies("", ["longest", "tally", "cuenta"])
     for id_, code in enumerate(programs):
-        copies.add(str(id_), None, code)
+        copies.add(str(id_), None, copies.signature(code))
     return [match.students for match in copies.matches()]
 
 
@@ -85,10 +87,67 @@ def test_a_copied_syntax_error_matches_too():
     assert len(shapes(broken)) == 2 and matched(broken, broken) == [["0", "1"]]
 
 
-@given(st.lists(st.sampled_from([*"():;[]'\"\\#\n\t f\0", "def ", "if ", '"""', "\n  "])))
-def test_any_text_has_a_shape_within_its_lines(pieces):
+@given(st.lists(st.sampled_from([*"():;[]'\"\\#\n\t f\0-,", "def ", "if ", '"""', "\n  "])))
+def test_any_text_has_a_shape_that_no_comment_changes(pieces):
     code = "".join(pieces)
-    assert all(1 <= s.first <= s.last <= code.count("\n") + 2 for s in shapes(code))
+    assert shapes("# Mine\n" + code, ["f"]) == shapes(code, ["f"])
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from(["a", "b", "1", "f(a)"]),
+    lambda inner: st.one_of(
+        st.tuples(inner, st.sampled_from("- * ** // < | in".split()), inner).map(" ".join),
+        inner.map("-{}".format),
+        inner.map("({})".format),
+        inner.map("f({})[0]".format),
+    ),
+    max_leaves=6,
+)
+
+
+@given(EXPRESSIONS)
+def test_brackets_count_exactly_when_python_reads_the_code_otherwise_without_them(expression):
+    tokens = re.findall(r"\w+|\*\*|//|\S", f"return {expression}")
+    kept = " ".join(without_idle_brackets(tokens))
+    assert ast.dump(ast.parse(kept)) == ast.dump(ast.parse(f"return {expression}"))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("(a - b) * c", "a - b * c", False),
+        ("a - (b - c)", "a - b - c", False),
+        ("not (a and b)", "not a and b", False),
+        ("f((a, b))", "f(a, b)", False),
+        ("g(f(a), b)", "g(f(a, b))", False),
+        ("(a * b) - c", "a * b - c", True),
+        ("(a - b) - c", "a - b - c", True),
+        ("(a == b) or (not c)", "a == b or not c", True),
+        ("(a, b)", "a, b", True),
+    ],
+)
+def test_only_brackets_that_change_nothing_are_ignored(one, other, is_same):
+    first, second = (WORK.replace("return best", f"return {code}") for code in (one, other))
+    assert bool(matched(first, second)) == is_same
+
+
+SPARE = "def spare(x):\n    return [y * 2 for y in x if y]\n"
+
+
+@pytest.mark.parametrize(
+    "disguised",
+    [
+        f"{SPARE}{WORK}print(spare([1]))\n",
+        WORK.replace('    best = ""\n', '    best = ""\n' + textwrap.indent(SPARE, "    ")),
+    ],
+)
+def test_a_function_that_no_task_uses_hides_nothing(disguised):
+    assert matched(WORK, disguised) == [["0", "1"]]
+
+
+def test_a_helper_that_a_task_uses_counts():
+    using = WORK.replace("return best", "return spare(best)")
+    assert matched(using + SPARE, using + SPARE.replace("* 2", "+ 2")) == []
 
 
 def test_the_members_of_a_group_did_not_copy_each_other(tmp_path, capsys):

@@ -11,7 +11,7 @@ TASKS = {"resolver": TaskResult(7.5, 30, None)}
 
 def rows(language="en", separator=",", **fields):
     usual = {"id": "1", "name": "Núñez, Ana", "status": Status.GRADED, "score": 2.5, "tasks": TASKS}
-    data = grades_csv([Report(**usual | fields, max_score=10)], ["resolver"], language)
+    data = grades_csv([Report(**usual | fields, max_score=10)], {"resolver": 30}, language)
     assert data.startswith(b"\xef\xbb\xbf")  # Without the mark, Excel garbles accents.
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
 
@@ -39,3 +39,12 @@ def test_no_text_becomes_a_formula(text):
         id=text, name=text, file=text, attention=(text,), adjustment=Adjustment(1, 0, text)
     )
     assert {row[key] for key in ("id", "name", "file", "attention", "comment")} == {f"'{text}"}
+
+
+def test_tasks_stay_in_points_and_a_last_column_says_what_they_are_out_of():
+    [row] = rows()
+    assert (row["max_score"], row["resolver"], list(row.items())[-1]) == (
+        "10",
+        "7.5",
+        ("tasks_out_of", "30"),
+    )

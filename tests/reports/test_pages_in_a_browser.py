@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from grader import commands
+from grader.course.course_file import read_course
 from grader.handout.files import handout
-from grader.policy.reading import read_course
 from tests.exercise.test_trace import FRAMES, TRIED
 from tests.kit import (
     EXERCISE,
@@ -44,7 +44,7 @@ def browser():
 def out(browser, tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("class"), STUDENTS)
     out = tmp_path_factory.mktemp("out")
-    commands.grade(EXERCISE, folder, out, "en", None, 2, None, None, False, quick=True)
+    commands.grade(EXERCISE, path=folder, out=out, jobs=2, quick=True)
     commands.trace(EXERCISE, 4, None, out / "trace.html", "pt")
     commands.trace(EXERCISE, 8, folder / "carla.py", out / "carla-8.html", "es")
     return out

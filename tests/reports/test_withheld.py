@@ -9,7 +9,6 @@ import pytest
 from grader import api, commands
 from grader.i18n import ENGLISH, _
 from grader.platforms.gradescope_run import results
-from grader.reports.notes import translated
 from tests.intake.downloads import moodle_sheet, run_grade
 from tests.kit import EXERCISE, ONLY_DRAWING, students, write
 
@@ -75,13 +74,14 @@ def test_check_says_what_it_did_not_apply(tmp_path, capsys, course, said):
 
 
 @pytest.mark.parametrize("language", ["es", "pt"])
-def test_a_stored_flag_is_put_into_the_courses_language(language):
-    say = EXERCISE.translator(language)
+def test_a_flag_is_in_the_courses_language_on_the_page_and_in_english_in_the_results(
+    tmp_path, language
+):
+    write(tmp_path, {"class/my {x}.pdf": "%PDF-"})
+    [student] = run_grade(tmp_path / "class", tmp_path / "out", language=language).values()
     reason = _("It is not a Python script or notebook. The .py or .ipynb file is needed.")
-    assert translated(f"my {{x}}.pdf: {ENGLISH(reason)}", say) == f"my {{x}}.pdf: {say(reason)}"
-    assert translated("a: " * 400 + "b", say) == "a: " * 400 + "b"
-
-
-def test_an_exercises_own_flag_is_translated_too():
-    note = "resolver prints its solutions in a form that cannot be read with certainty."
-    assert "soluciones" in translated(note, EXERCISE.translator("es"))
+    assert student["attention"] == [f"my {{x}}.pdf: {ENGLISH(reason)}"]
+    said = EXERCISE.translator(language)(reason)
+    assert said != ENGLISH(reason) and f"my {{x}}.pdf: {said}" in text_of(
+        tmp_path / "out/index.html"
+    )

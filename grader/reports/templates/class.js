@@ -1,19 +1,38 @@
 const table = document.getElementById("students"), body = table.tBodies[0];
 const [filter, shown, more] = ["filter", "shown", "more"].map(id => document.getElementById(id));
 const headers = [...table.tHead.rows[0].cells], folds = [...document.querySelectorAll("details")];
-const wordsOf = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+const baseLetters = new Intl.Collator("en", {sensitivity: "base"}), spellings = new Map();
+const latin = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe"];
+// Some letters, such as ł and ø, have no accent to take off, but sort as a plain letter does.
+function plainLetter(letter) {
+  if (!spellings.has(letter)) spellings.set(letter, latin.find(plain => !baseLetters.compare(plain, letter)) ?? letter);
+  return spellings.get(letter);
+}
+function wordsOf(text) {
+  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toUpperCase().toLowerCase();
+  return bare.replace(/[^\0-\x7f]/gu, plainLetter).match(/[\p{L}\p{N}_]+/gu) ?? [];
+}
+// O'Brien and Ruiz-Vega are also found as one word.
+const joinedWordsOf = text => wordsOf(text.replace(/['’ʼ`´-]/g, ""));
+const setPattern = new RegExp(`(?:same code|${wordsOf(table.dataset.sameCode).join(" ")}) (\\d+)`);
 const tasks = new Set(wordsOf(table.dataset.tasks));
 const rows = [...body.rows].map((row, rank) => {
   const words = wordsOf([row.cells[0].textContent, row.querySelector(".status")?.textContent, row.dataset.words].join(" "));
+  words.push(...joinedWordsOf(row.cells[0].textContent));
   // A mistake's title may mention a task in which this student lost nothing.
   words.push(...wordsOf(row.querySelector(".notes").textContent).filter(word => !tasks.has(word)));
   return {row, rank, words: ` ${[...words, ...words.flatMap(word => word.split("_"))].join(" ")} `};
 });
-// The state lives in the history entry, since a page opened from disk is loaded anew on Back.
-const state = {filter: "", column: 0, sign: 1, all: false, ...history.state};
+// A page opened from disk is loaded anew on Back, and by a review page's link. So the state is kept
+// in the history entry for the one, and in the tab's storage for the other.
+function stored() {
+  try { return location.hash === "#back" && JSON.parse(sessionStorage.getItem(location.pathname)); } catch { return null; }
+}
+const state = {filter: "", column: 0, sign: 1, all: false, ...(history.state ?? stored())};
 
 function save() {
   Object.assign(state, {top: scrollY, open: folds.flatMap((fold, at) => fold.open ? [at] : [])});
+  try { sessionStorage.setItem(location.pathname, JSON.stringify(state)); } catch { /* Storage may be off. */ }
   try { history.replaceState(state, ""); } catch { /* Safari limits how often. The next one does it. */ }
 }
 
@@ -32,11 +51,12 @@ function sort() {
 
 function show() {
   // A word may be only begun, unless it is a task's name, which may begin another's.
-  const wanted = wordsOf(state.filter).map(word => tasks.has(word) ? ` ${word} ` : ` ${word}`);
+  const typed = wordsOf(state.filter).join(" "), set = typed.match(setPattern)?.[1];
+  const wanted = wordsOf(typed.replace(setPattern, "")).map(word => tasks.has(word) ? ` ${word} ` : ` ${word}`);
   const limit = state.all ? Infinity : 500;
   let matches = 0;
   for (const {row, words} of rows) {
-    row.hidden = !wanted.every(word => words.includes(word));
+    row.hidden = (set !== undefined && row.dataset.set !== set) || !wanted.every(word => words.includes(word));
     row.classList.toggle("beyond", !row.hidden && ++matches > limit);
   }
   shown.textContent = shown.dataset.text.replace("{some}", matches);

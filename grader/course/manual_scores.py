@@ -1,0 +1,41 @@
+"""A manual score is for the work that a person saw. Say so when that is no longer the work."""
+
+from msgspec.structs import replace
+
+from grader.course.entries import Entry
+from grader.flags import Flag
+from grader.gradebook.migrations import UNKNOWN_WORK
+from grader.i18n import _
+from grader.results import History
+
+WORK_CHANGED = "work-changed"
+
+
+def followed(history: History, entry: Entry, work: str) -> tuple[History, Flag | None]:
+    """The history after a run that found `work`, and a flag if a score is for other work."""
+    if entry.score is None and not entry.tasks:
+        return replace(history, work=work), None
+    # A new score is for what the last run showed, even if this run brings something newer.
+    is_old = entry.score == history.manual_score and (
+        entry.score is not None or bool(entry.tasks.items() & history.manual_tasks.items())
+    )
+    scored = history.scored_work if is_old else history.work
+    if scored is None:
+        scored = entry.work or work
+    elif entry.work == work:
+        scored = work
+    history = replace(
+        history, work=work, manual_score=entry.score, manual_tasks=entry.tasks, scored_work=scored
+    )
+    if scored == work:
+        return history, None
+    news = _("What was handed in has changed since its manual score was entered")
+    if scored.startswith(UNKNOWN_WORK):
+        news = _("What was handed in may have changed since its manual score was entered")
+    note = _(
+        "{news}. Change or remove the score in the course file, or keep it by adding "
+        'work = "{work}" below it.',
+        news=news,
+        work=work,
+    )
+    return history, Flag(WORK_CHANGED, note)

@@ -1,0 +1,75 @@
+"""A CSV file as a spreadsheet program may have saved it, to be written back in the same form."""
+
+import csv
+import hashlib
+import io
+import re
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.intake import limits
+from grader.text import decode, folded
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
+# A label and figures, with no other word: a student called Total would have a name beside it.
+_FOOTER = re.compile(
+    r"(?:(?:(?:grand|class|overall|nota) )?"
+    r"(?:total(?:s|es)?|totais|average|mean|media|promedio|suma)"
+    r"(?: (?:\d+|of|de|del|da|general|geral|students|alumnos|estudiantes|alunos|estudantes))*)?"
+)
+
+
+@dataclass
+class Sheet:
+    name: str
+    rows: list[list[str]]
+    separator: str
+    encoding: str
+    has_mark: bool
+    line_end: str
+    fingerprint: str  # Of the file as it was read.
+
+    @property
+    def end_of_students(self) -> int:
+        """Where the empty rows, totals and averages at the foot of the sheet begin."""
+        end = len(self.rows)
+        while end and _FOOTER.fullmatch(folded(" ".join(self.rows[end - 1])[:1000])):
+            end -= 1
+        return end
+
+    def to_bytes(self) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator=self.line_end).writerows(
+            self.rows
+        )
+        mark = "\ufeff" if self.has_mark and self.encoding == "utf_8" else ""
+        return (mark + text.getvalue()).encode(self.encoding, "xmlcharrefreplace")
+
+
+def readings(path: Path) -> list[Sheet]:
+    """The file read with each separator. The caller knows which one makes a header."""
+    try:
+        if path.stat().st_size > limits.ROSTER_BYTES:
+            raise InputError(f"{path} is larger than {limits.ROSTER_BYTES // limits.MB} MB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    decoded = decode(data)
+    if decoded is None or "\0" in decoded.text:
+        raise InputError(f"{path} is not a CSV file. In the spreadsheet program, save it as CSV.")
+    line_end = "\r\n" if "\r\n" in decoded.text else "\n"
+    csv.field_size_limit(limits.ROSTER_BYTES)  # Moodle puts a whole online text in one cell.
+    sheets, mark = [], hashlib.sha256(data).hexdigest()[:12]
+    for separator in SEPARATORS:
+        reader = csv.reader(io.StringIO(decoded.text, newline=""), delimiter=separator)
+        rows = list(islice(reader, limits.ROSTER_ROWS + 1))
+        if len(rows) > limits.ROSTER_ROWS:
+            continue  # With the wrong separator, each line of a quoted cell is a row.
+        sheets.append(
+            Sheet(path.name, rows, separator, decoded.encoding, decoded.has_mark, line_end, mark)
+        )
+    if not sheets:
+        raise InputError(f"{path} has over {limits.ROSTER_ROWS} rows")
+    return sheets

@@ -1,0 +1,134 @@
+"""Grade one program: judge each task, explain the lost points, and raise any doubt about them."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from grader.errors import GraderFault
+from grader.feedback import Feedback, Graded
+from grader.flags import Flag
+from grader.grading.attempts import Attempt, Judge
+from grader.grading.cases import Failure
+from grader.grading.doubts import doubts
+from grader.grading.exercise import ONE_AT_A_TIME, Exercise
+from grader.grading.findings import findings, left_out, lines_to_look_at
+from grader.grading.locating import Place, locate
+from grader.grading.mistakes import UNIVERSAL, Mistake
+from grader.grading.origins import failed_line
+from grader.i18n import Translator, _
+from grader.results import Identity, Outcome, Program, Refusal, Report, Status, TaskResult, Verdict
+from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.replies import Outline
+from grader.sandbox.session import Session
+
+
+class GradedProgram(NamedTuple):
+    graded: Graded
+    has_work: bool  # At least one task is written.
+
+
+@dataclass(frozen=True)
+class ProgramGrader:
+    exercise: Exercise
+    points: dict[str, float]  # The tasks that count in this course.
+    say: Translator
+    quick: bool = False  # No search for the faulty line.
+
+    def __call__(
+        self, student: Identity, program: Program, allowance: Allowance
+    ) -> GradedProgram | Refusal:
+        try:
+            with ONE_AT_A_TIME, ExitStack() as sessions:
+                judge = Judge(self.exercise, [c.text for c in program.cells], allowance, sessions)
+                outline = judge.own.outline
+                defines = any(step.defines and not step.error for step in outline.steps)
+                if outline.unreadable and not (defines or outline.functions):
+                    reason = _("It holds no Python program. The file with the code is needed.")
+                    return Refusal(program.file, reason)
+                attempts = judge.best_attempts(list(self.points))
+                has_work = any(attempt.trial.function for attempt in attempts.values())
+                return GradedProgram(self._graded(student, program, judge.own, attempts), has_work)
+        except OverLimit as limit:
+            return Refusal(program.file, limit.reason, is_program=True)
+
+    def _graded(
+        self, student: Identity, program: Program, own: Session, attempts: dict[str, Attempt]
+    ) -> Graded:
+        tasks, found = {}, {}
+        flags: list[Flag] = []
+        for name, attempt in attempts.items():
+            if not any(check.points for check in attempt.checks):
+                raise GraderFault(f"every check of {name} was skipped")
+            score = round(attempt.share * self.points[name], 4)
+            tasks[name] = TaskResult(score, self.points[name], None, attempt.substitutes)
+            if attempt.failures:
+                mistake = self.exercise.diagnose(attempt.trial, attempt.failures)
+                places = self._places(attempt, mistake)
+                found[name] = findings(attempt, mistake, places, self.exercise, program)
+                flags += doubts(attempt, program)
+                lines = lines_to_look_at(attempt, places)
+                tasks[name] = replace(
+                    tasks[name], mistake=mistake.id if mistake else None, lines=lines
+                )
+        if not own.outline.functions and not flags and _has_other_work(own.outline):
+            note = _("The file has code, but none of the functions that were asked for.")
+            flags.append(Flag("no-functions", note))
+        report = Report(
+            **asdict(student),
+            status=Status.GRADED,
+            score=round(sum(task.score for task in tasks.values()), 4),
+            max_score=sum(self.points.values()),
+            tasks=tasks,
+            checks=tuple(o for attempt in attempts.values() for o in self._outcomes(attempt)),
+            file=program.file,
+        )
+        starts = {name: program.line(f.line) for name, f in own.outline.functions.items()}
+        feedback = Feedback(program, found, left_out(own, program), starts)
+        return Graded(report, feedback, _merged(flags))
+
+    def _places(self, attempt: Attempt, mistake: Mistake | None) -> list[Place]:
+        """A named mistake needs no line, unless that of its crash would be taken for the cause."""
+        stops = [f.reply for f in attempt.failures.values() if f.reply and not f.reply.finished]
+        if any(failed_line(attempt.trial, reply) for reply in stops):
+            return []
+        is_certain = attempt.trial.obstacle() or (mistake and (mistake in UNIVERSAL or not stops))
+        return [] if self.quick or is_certain else locate(attempt, self.exercise)
+
+    def _outcomes(self, attempt: Attempt) -> Iterator[Outcome]:
+        weights = sum(check.points for check in attempt.checks)
+        for check in attempt.checks:
+            failure = attempt.failures.get(check.name)
+            worth = round(check.points / weights * self.points[check.task], 4)
+            yield Outcome(
+                id=f"{check.task}.{check.name}",
+                task=check.task,
+                title=self.say(check.title),
+                verdict=failure.verdict if failure else Verdict.PASSED,
+                score=0 if failure else worth,
+                max_score=worth,
+                message=self._explained(failure, attempt) if failure else "",
+            )
+
+    def _explained(self, failure: Failure, attempt: Attempt) -> str:
+        if failure.verdict is Verdict.BLOCKED and (blocker := attempt.blocker_of(failure)):
+            return self.say(_("Not run, since the check “{title}” failed.", title=blocker.title))
+        return " ".join(map(self.say, filter(None, [failure.what, failure.hint])))
+
+
+def _merged(flags: list[Flag]) -> tuple[Flag, ...]:
+    """Each doubt once, with all the tasks that have it."""
+    merged: dict[tuple[str, str], Flag] = {}
+    for flag in flags:
+        first = merged.get((flag.id, flag.subject), flag)
+        tasks = tuple(dict.fromkeys(first.tasks + flag.tasks))
+        merged[flag.id, flag.subject] = replace(first, tasks=tasks)
+    return tuple(merged.values())
+
+
+def _has_other_work(outline: Outline) -> bool:
+    """Code that is neither a task nor left over from the skeleton."""
+    rest = [outline.steps[at] for at in outline.as_imported.steps if not outline.steps[at].is_stub]
+    return len(rest) > 2 or any(step.defines for step in rest)
