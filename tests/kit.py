@@ -50,6 +50,15 @@ def program(code="", replaces=None):
     return "\n\n\n".join(["hechas = 0", *kept, code])
 
 
+def source_of(function):
+    """One function of the reference and all that it needs, without docstrings."""
+    statements = ast.parse("\n".join(map(ast.unparse, EXERCISE.solution.needed_by({function}))))
+    for node in statements.body:
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:]
+    return ast.unparse(statements)
+
+
 def changed(old, new):
     """The reference with one piece of its text changed."""
     assert REFERENCE.count(old) == 1, old

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from .crashes import BrokenDefinition, describe
 from .outline import Step
 from .readings import Reading
+from .stand_ins import StandIn
 
 Function = Callable[..., Any]
 Wrappers = dict[str, Callable[[Function], Function]]
@@ -24,7 +25,7 @@ class Loader:
         steps: list[Step],
         reading: Reading,
         names: dict[str, str],
-        substitutes: dict[str, Function],
+        stand_ins: dict[str, StandIn],
     ) -> None:
         """`names` maps each task to the name that the student gave it."""
         self.names = names
@@ -32,7 +33,7 @@ class Loader:
         self.failures: dict[int, dict[str, Any]] = {}  # By the line where the statement begins.
         self._steps = [(index, steps[index]) for index in reading.steps]
         self._reading = reading
-        self._substitutes = substitutes
+        self._stand_ins = stand_ins
         self._is_renamed = any(task != name for task, name in names.items())
         self._stubs: list[object] = []
         self._placed: dict[str, Any] = {}
@@ -46,7 +47,9 @@ class Loader:
         sys.setrecursionlimit(_RECURSION_LIMIT)
         random.seed(0)
         sys.stdin = io.StringIO(_TYPED)
-        has_stand_ins = bool(wrappers or self._substitutes or self._is_renamed)
+        has_stand_ins = bool(wrappers or self._stand_ins or self._is_renamed)
+        for stand_in in self._stand_ins.values():
+            stand_in.is_silent = not self._reading.live
         for index, step in self._steps:
             if step.gives and index > self._reading.cut and self.namespace.keys() & step.gives:
                 continue
@@ -60,6 +63,8 @@ class Loader:
             self._place(wrappers)
         for function in list(self._silenced):
             self._restore(function)
+        for stand_in in self._stand_ins.values():
+            stand_in.is_silent = False
         sys.stdin = io.StringIO()
 
     def wrap_again(self, wrappers: Wrappers) -> None:
@@ -92,11 +97,10 @@ class Loader:
             if task in self._placed and function is self._placed[task]:
                 self.namespace[task] = function
                 continue
-            if task in self._substitutes:
-                self._restore(self._substitutes[task])
-                function = _called_like(function, self._substitutes[task])
+            if task in self._stand_ins:
+                function = self._stand_ins[task].in_place_of(function)
             if function is not None:
-                self._silence(self._substitutes.get(task, function))
+                self._silence(function)
                 if task in wrappers:
                     function = wrappers[task](function)
                 self.namespace[name] = self.namespace[task] = self._placed[task] = function
@@ -115,26 +119,6 @@ def _may_use_a_task(step: Step) -> bool:
     """A plain `def` or `x = 0` mentions no name but its own."""
     own = len(step.gives) + bool(step.defines)
     return step.code is not None and len(step.code.co_names) > own
-
-
-def _called_like(original: Any, substitute: Function) -> Function:
-    """The substitute, taking the original's own parameter names and ignoring its extra ones."""
-    theirs, ours = (
-        code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        for code in (getattr(f, "__code__", substitute.__code__) for f in (original, substitute))
-    )
-    if theirs and theirs == ours[: len(theirs)]:
-        return substitute
-    renamed = dict(zip(theirs, ours, strict=False)) | {name: name for name in ours}
-
-    def adapted(*args: Any, **kwargs: Any) -> Any:
-        # A def that does not compile has no names to go by, only the order of the call.
-        names = renamed if theirs else dict(zip(kwargs, ours[len(args) :], strict=False)) | renamed
-        return substitute(
-            *args[: len(ours)], **{names[k]: v for k, v in kwargs.items() if k in names}
-        )
-
-    return adapted
 
 
 def _raiser(error: BaseException) -> Function:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from grader.grading.caller import Caller
-from grader.grading.cases import Failure, words_in
+from grader.grading.cases import Failure
 from grader.grading.checks import Skipped
 from grader.grading.exercise import Exercise
 from grader.grading.tasks import About, Check, Task
@@ -47,7 +47,7 @@ class Attempt:
 
     @property
     def substitutes(self) -> tuple[str, ...]:
-        return tuple(self.trial.session.substitutes)
+        return self.trial.session.substitutes
 
 
 class Judge:
@@ -70,7 +70,7 @@ class Judge:
         # What a returning function prints must be known before its printing callers are judged.
         tasks = sorted((self._exercise.tasks[name] for name in names), key=lambda t: t.prints)
         for task in tasks:
-            if task.substitute:
+            if task.is_helper:
                 self._unaided[task.name] = self.unaided(task)
         best = {task.name: self._best(task) for task in tasks}
         return {name: best[name] for name in names}
@@ -96,7 +96,7 @@ class Judge:
             return aided
         return unaided
 
-    def _substitutions(self, task: Task) -> Iterator[dict[str, str]]:
+    def _substitutions(self, task: Task) -> Iterator[tuple[str, ...]]:
         """Each set of failed helpers that the task calls, the largest first."""
         functions = self._source.outline.functions
         reached = functions[task.name].reaches if task.name in functions else ()
@@ -106,11 +106,10 @@ class Judge:
             if name in self._unaided
             and self._unaided[name].failures
             # Two helpers that only call each other must not both live on the reference.
-            and not (task.substitute and name in functions and task.name in functions[name].reaches)
+            and not (task.is_helper and name in functions and task.name in functions[name].reaches)
         ]
         for count in range(len(failed), 0, -1):
-            for chosen in combinations(failed, count):
-                yield {name: self._exercise.tasks[name].substitute or "" for name in chosen}
+            yield from combinations(failed, count)
 
     def _best_reading(self, best: Attempt) -> Attempt:
         tried = best.trial.session.reading
@@ -142,11 +141,10 @@ class Judge:
 
     def trial(self, task: Task, session: Session) -> Trial:
         tasks, forgiving = self._exercise.tasks, self._exercise.settings.forgiving
-        others = [other.name for other in tasks.values() if other.substitute and other != task]
+        others = [other.name for other in tasks.values() if other.is_helper and other != task]
         muted = tuple(self._talkative) if task.prints and forgiving else ()
         manner = Manner(forgiving, others, muted)
-        own_words = words_in("\n".join(self._cells)) if session.substitutes else None
-        return Trial(task, Caller(session, tasks, manner, own_words), self._exercise.reference)
+        return Trial(task, Caller(session, tasks, manner), self._exercise.reference)
 
     def attempt(self, task: Task, session: Session, until_failure: bool = False) -> Attempt:
         trial = self.trial(task, session)

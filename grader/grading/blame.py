@@ -26,7 +26,7 @@ def blame(error: BaseException, calls: list[Call], trial: Trial) -> Failure | No
     is_verdict = isinstance(error, AssertionError | pytest.fail.Exception)
     if not is_verdict and (not isinstance(error, _MISFITS) or all(c.reply.exact for c in calls)):
         return None
-    hint = _message(error, calls) if is_verdict else None
+    hint = _message(error) if is_verdict else None
     if not calls:
         return Failure(_("This check is not passed."), hint=hint)
     reply = _culprit(error, calls).reply
@@ -90,18 +90,12 @@ def _described(reply: Reply, trial: Trial, unraised: re.Match[str] | None) -> Fa
     return Failure(what, reply)
 
 
-def _message(error: BaseException, calls: list[Call]) -> Message | None:
+def _message(error: BaseException) -> Message | None:
     said = getattr(error, "msg", None) or next(iter(error.args), None)
     if isinstance(said, Message) or not said:
         return said or None
     text = one_line(str(said), 500)
-    # It may quote an answer, and with a correct helper in the guest, that could be its code.
-    hides = any(
-        "..." in c.reply.quote(repr(c.reply.sent) + c.reply.output, 9999)
-        for c in calls
-        if c.reply.own_words
-    )
-    return None if hides or text.startswith(("DID NOT RAISE", "Regex pattern")) else Message(text)
+    return None if text.startswith(("DID NOT RAISE", "Regex pattern")) else Message(text)
 
 
 def _in_its_place(failure: Failure, calls: list[Call], trial: Trial) -> Failure:

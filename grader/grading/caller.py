@@ -4,8 +4,6 @@ import pickle
 from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import replace
-
 from grader.grading.cases import Case, Cases, Reply
 from grader.grading.tasks import Task
 from grader.sandbox.guest.calls import Manner
@@ -22,17 +20,10 @@ _RECORDING_FUEL = 400_000_000
 
 
 class Caller:
-    def __init__(
-        self,
-        session: Session,
-        tasks: dict[str, Task],
-        manner: Manner,
-        own_words: frozenset[str] | None = None,
-    ) -> None:
+    def __init__(self, session: Session, tasks: dict[str, Task], manner: Manner) -> None:
         self.session = session
         self._tasks = tasks
         self.manner = manner
-        self._own_words = own_words
 
     def call(self, cases: Cases, fuel: int, loads: int) -> list[Reply] | Trap:
         """Calls of one task: in the last module, in one fresh module, or each in its own."""
@@ -62,10 +53,10 @@ class Caller:
         detailed = Caller(self.session, self._tasks, self.manner._replace(detailed=True))
         fuel, steps = (_WATCHED_FUEL, _WATCHED_STEPS) if reply.trap else (fuel, 0)
         batch, _used = detailed._send((reply.case,), fuel + _RECORDING_FUEL, 1, steps)
-        return [] if isinstance(batch, Trap) else [_fit_to_show(q, reply) for q in batch.questions]
+        return [] if isinstance(batch, Trap) else batch.questions
 
     def trapped(self, case: Case, trap: Trap) -> Reply:
-        return Reply(case, own_words=self._own_words, crash=_TRAP_MEANS.get(trap), trap=trap)
+        return Reply(case, crash=_TRAP_MEANS.get(trap), trap=trap)
 
     def _send(
         self, cases: Cases, fuel: int, loads: int, steps: int
@@ -95,7 +86,7 @@ class Caller:
             right = case.right
             known = right is not None and sent == right.sent
             value = case.value if known else rebuilt(sent, self.manner.forgiving)
-            reply = Reply(case, sent, value, False, self._own_words)
+            reply = Reply(case, sent, value)
             if index in noted:
                 reply.output = batch.outputs.get(index, "")
                 reply.changed = batch.changed.get(index)
@@ -111,22 +102,6 @@ class Caller:
             replies.append(reply)
         replies[-1].is_argument = batch.is_argument
         return replies
-
-
-def _fit_to_show(question: Question, reply: Reply) -> Question:
-    """With a correct helper in the guest, names and long numbers could spell out its code."""
-
-    def is_safe(value: str) -> bool:
-        return reply.own_words is None or not value.lstrip("-")[2:].isdigit()
-
-    variables = {
-        name: value
-        for name, value in question.variables.items()
-        if name.isidentifier() and reply.quote(name) == name and is_safe(value)
-    }
-    answer = question.answer if is_safe(question.answer) else "..."
-    times = question.times if reply.own_words is None else min(question.times, 99)
-    return replace(question, variables=variables, answer=answer, times=times)
 
 
 class _Defaults(tuple[Any, ...]):

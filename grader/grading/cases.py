@@ -1,6 +1,5 @@
 """A call with the reference's answer, what the student made of it, and how that can fail."""
 
-import builtins
 import re
 from collections.abc import Callable
 from typing import Any
@@ -51,8 +50,6 @@ class Reply(Struct, gc=False):
     sent: Any = None  # The value, as it left the sandbox.
     value: Any = None
     exact: bool = False  # In no way different from the reference's.
-    # The program's own words, if reference code was in the guest: other text could be a copy of it.
-    own_words: frozenset[str] | None = None
     output: str = ""
     changed: list[Any] | None = None  # The arguments afterwards, as sent, if the call changed one.
     is_argument: int | None = None  # Which of them it returned.
@@ -81,18 +78,11 @@ class Reply(Struct, gc=False):
 
     def quote(self, text: str, limit: int = 120) -> str:
         """The student's text, fit to be shown."""
-        if self.own_words is not None:
-            call = f"{self.case} {self.case.value!r} {self.case.output} None True False set iter"
-            known = self.own_words.union(_WORD.findall(call))
-            text = _WORD.sub(lambda word: word[0] if word[0] in known else "...", text[:limit])
         return one_line(text, limit).replace("`", "'")
 
     def error(self) -> str:
         if self.crash is None:
             return ""
-        if self.own_words is not None:
-            known = isinstance(getattr(builtins, self.crash.kind, None), type)
-            return self.crash.kind if known else "Exception"
         return one_line(f"{self.crash.kind}: {self.crash.message}".removesuffix(": "))
 
 

@@ -56,10 +56,7 @@ class Exercise:
         tasks = [self._task(name) for name in self.by_task]
         helpers = {helper for task in tasks for helper in task.helpers}
         self.tasks = self.reference.tasks = {
-            t.name: replace(t, substitute=self.solution.source_of(t.name))
-            if t.name in helpers
-            else t
-            for t in tasks
+            task.name: replace(task, is_helper=task.name in helpers) for task in tasks
         }
 
     def files(self) -> dict[str, bytes]:
@@ -147,6 +144,7 @@ class Exercise:
             parameters=tuple(given.arg for given in [*node.args.posonlyargs, *node.args.args]),
             defaults=tuple(self._value(d) if literal else None for d in node.args.defaults),
             prints=isinstance(node.returns, ast.Constant) and node.returns.value is None,
+            keyword_only=tuple(given.arg for given in node.args.kwonlyargs),
             aliases=self.settings.aliases.get(name, ()),
             helpers=tuple(other for other in self.by_task if other != name and other in needed),
         )

@@ -103,7 +103,7 @@ def _trouble(failure: Failure, trial: Trial) -> tuple[tuple[int, ...], str | Non
         return _at(origin, trial)
     lines, kind = crash_lines(trial, reply), reply.crash.kind if reply.crash else ""
     if kind == "SyntaxError" and lines and reply.crash:
-        return _at(Origin(lines[0], kind, "" if reply.own_words else reply.crash.message), trial)
+        return _at(Origin(lines[0], kind, reply.crash.message), trial)
     lacking = trial.task.parameters[trial.takes : len(reply.case.args)]
     if kind == "TypeError" and not lines and lacking and function:
         hint = _(
@@ -127,8 +127,7 @@ def _at(origin: Origin, trial: Trial) -> tuple[tuple[int, ...], str, Message | N
         else advice.ERROR_MEANS.get(origin.kind)
     )
     said = one_line(f"{origin.kind}: {origin.message}".removesuffix(": "))
-    is_safe = is_syntax or not trial.session.substitutes
-    return (origin.line,), said if is_safe else "", Message(meaning) if meaning else None
+    return (origin.line,), said, Message(meaning) if meaning else None
 
 
 def _lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, ...]:

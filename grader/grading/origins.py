@@ -37,6 +37,4 @@ def crash_lines(trial: Trial, reply: Reply) -> tuple[int, ...]:
     theirs = [range(step.line, step.last + 1) for step in outline.steps if step.defines in others]
     own = [line for line in crash.callers if not any(line in span for span in theirs)]
     inside = any(line in span for line in crash.lines for span in theirs)
-    lines = tuple(own[-1:]) if inside and own else crash.lines
-    # With a correct helper in the guest, a long list of lines could spell out its code.
-    return lines[: 1 if reply.own_words else None]
+    return tuple(own[-1:]) if inside and own else crash.lines

@@ -19,6 +19,7 @@ from grader.sandbox.allowance import Allowance
 from grader.sandbox.cache import interpreter
 from grader.sandbox.guest.calls import Manner
 from grader.sandbox.guest.values import rebuilt, tidy_lines
+from grader.sandbox.helpers import Helpers
 from grader.sandbox.instance import Trap
 from grader.sandbox.replies import Crash
 from grader.sandbox.session import Session, Source
@@ -47,6 +48,7 @@ class Reference:
         self.forgiving = settings.forgiving
         self._cases: dict[tuple[str, bytes], Case] = {}
         self._answered: set[Cases] = set()
+        self._helpers = Helpers(self._open)
 
     def case(self, task: str, /, *args: Any, **keywords: Any) -> Case:
         """Equal calls are one object, so that every check shares the student's one reply."""
@@ -104,16 +106,22 @@ class Reference:
     def source(self, cells: Sequence[str], allowance: Allowance | None = None) -> Source:
         """Any program, read for this exercise's tasks."""
         tasks = {
-            task.name: {"names": [task.name, *task.aliases], "helpers": task.helpers}
+            task.name: {
+                "names": [task.name, *task.aliases],
+                "helpers": task.helpers,
+                "parameters": [*task.parameters, *task.keyword_only],
+            }
             for task in self.tasks.values()
         }
-        return Source(interpreter(), cells, tasks, allowance)
+        return Source(interpreter(), cells, tasks, allowance, self._helpers.answer)
+
+    def _open(self) -> Session:
+        source = self.source([self.solution.source])
+        return Session(source, source.outline.as_imported)
 
     @cached_property
     def _caller(self) -> Caller:
-        source = self.source([self.solution.source])
-        imported = source.outline.as_imported
-        return Caller(Session(source, imported), self.tasks, Manner(self.forgiving))
+        return Caller(self._open(), self.tasks, Manner(self.forgiving))
 
 
 def _settle(reply: Reply) -> None:

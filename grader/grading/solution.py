@@ -35,14 +35,6 @@ class Solution:
                 return found
             names = names | more
 
-    def source_of(self, function: str) -> str:
-        """A function and all that it needs, without docstrings."""
-        statements = ast.parse("\n".join(map(ast.unparse, self.needed_by({function}))))
-        for node in statements.body:
-            if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
-                node.body = node.body[1:] or [ast.Pass()]
-        return ast.unparse(statements)
-
 
 @cache
 def names_in(node: ast.AST) -> set[str]:

@@ -14,9 +14,10 @@ class Task:
     parameters: tuple[str, ...]
     defaults: tuple[Any, ...]  # Of the last parameters.
     prints: bool  # Its answer is its output, not its value.
+    keyword_only: tuple[str, ...] = ()  # Its other parameters.
     aliases: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()  # The tasks that the reference's function calls.
-    substitute: str | None = None  # Correct source, if it is another task's helper.
+    is_helper: bool = False  # Another task calls it, so a stand-in may take its place.
 
 
 class About(IntEnum):

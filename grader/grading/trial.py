@@ -117,7 +117,7 @@ class Trial:
         if len(new := tuple(case for case in batch if case not in self.seen)) < 2:
             return
         replies: list[Reply] | Trap | None = None
-        if self.task.substitute and self.reference.forgiving:
+        if self.task.is_helper and self.reference.forgiving:
             replies = self._in_one_request(batch)
             if not isinstance(replies, Trap) and self._shows_state(replies):
                 replies = None

@@ -57,7 +57,7 @@ class _Task:
         return {
             "names": [task.name, *task.aliases],
             "helpers": task.helpers,
-            "is_helper": bool(task.substitute),
+            "is_helper": task.is_helper,
             "prints": task.prints,
             "calls": calls,
             "doctests": None if all(self._plain) else self._doctests(),

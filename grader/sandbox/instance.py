@@ -1,6 +1,7 @@
 """One WebAssembly instance: a request goes in with some fuel, and text or a trap comes out."""
 
 import threading
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,10 @@ from grader.sandbox.engine import MEMORY_LIMIT, new_engine
 
 MAX_REPLY = 16_000_000
 HOST_CALL_FUEL = 100_000
+MAX_HELPER_CALL = 1_000_000  # Characters in one call that a stand-in passes on.
+_FUEL_PER_HELPER_CALL = 250_000  # A request may pass on one call for this much of its fuel,
+_FREE_HELPER_CALLS = 1000  # and this many more.
+_ROUND_FUEL = 10_000_000
 
 
 class Trap(Enum):
@@ -29,6 +34,16 @@ class Trap(Enum):
 class Response(NamedTuple):
     reply: str | Trap
     fuel: int
+
+
+class HelperAnswer(NamedTuple):
+    """What one call of a reference's helper did, packed for the guest, and the fuel it took."""
+
+    effect: str | Trap
+    fuel: int
+
+
+AskHelper = Callable[[str, int], HelperAnswer]  # It takes the call, and the fuel that is left.
 
 
 class Runtime:
@@ -61,6 +76,7 @@ class Runtime:
         with self.linker.root() as root:
             root.add_func("halt", self._halt)
             root.add_func("reach", self._reach)
+            root.add_func("ask", lambda _store, call: self.running.instance.pass_on(call))
             for name in imports:
                 if functions := fixed.get(name.partition("@")[0]):
                     with root.add_instance(name) as interface:
@@ -109,6 +125,9 @@ class Instance:
         self.halted: str | None = None
         self.reached = -1
         self.now = 0
+        self.ask_helper: AskHelper | None = None  # Without it, a stand-in's call is a trap.
+        self._helper_calls_left = 0
+        self._stopped_by: Trap | BaseException | None = None
         try:
             self._runtime = runtime = _runtime(interpreter)
             runtime.running.instance = self
@@ -131,17 +150,49 @@ class Instance:
     def request(self, operation: str, fuel: int, **arguments: object) -> Response:
         self._runtime.running.instance = self
         self.store.set_fuel(fuel)
+        self._helper_calls_left = _FREE_HELPER_CALLS + fuel // _FUEL_PER_HELPER_CALL
         reply: str | Trap
         try:
             reply = self._run(self.store, msgspec.json.encode([operation, arguments]).decode())
             self._run.post_return(self.store)
         except WasmtimeError as error:
             self.alive = False
-            reply = _trap(error) if self.halted is None else self.halted
+            if isinstance(self._stopped_by, BaseException):
+                raise self._stopped_by from None
+            reply = self._stopped_by or (_trap(error) if self.halted is None else self.halted)
         used = fuel - self.store.get_fuel()
         if isinstance(reply, str) and (len(reply) > MAX_REPLY or reply == '{"out_of_memory":true}'):
             reply = Trap.MEMORY
         return Response(reply, used)
+
+    def pass_on(self, call: str) -> str:
+        """Have the reference answer a stand-in, or end this instance with the reason why not."""
+        try:
+            effect = self._effect_of(call)
+        except BaseException as error:  # It cannot pass through the guest, so `request` raises it.
+            self._stopped_by = error
+            raise WasmtimeError("stopped") from None
+        finally:
+            self._runtime.running.instance = self
+        if isinstance(effect, Trap):
+            self._stopped_by = effect
+            raise WasmtimeError("stopped")
+        return effect
+
+    def _effect_of(self, call: str) -> str | Trap:
+        self._helper_calls_left -= 1
+        if self.ask_helper is None:
+            return Trap.OTHER
+        if len(call) > MAX_HELPER_CALL:
+            return Trap.MEMORY
+        if self._helper_calls_left < 0:
+            return Trap.FUEL
+        left = self.store.get_fuel()
+        effect, fuel = self.ask_helper(call, left)
+        # Only round amounts count. The rest is mostly the price of asking, which is not the
+        # student's work, and which varies a little with what the reference was asked before.
+        self.store.set_fuel(max(left - fuel // _ROUND_FUEL * _ROUND_FUEL, 0))
+        return effect
 
     def close(self) -> None:
         self.alive = False

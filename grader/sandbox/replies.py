@@ -57,6 +57,14 @@ class BatchReply(Struct, frozen=True):
     measures: Measures | None = None
 
 
+class HelperCall(Struct, frozen=True, array_like=True):
+    """What a stand-in asks the reference. The values are as `values.plain` gives them."""
+
+    task: str
+    args: list[Any]
+    keywords: dict[str, Any]
+
+
 class Function(Struct, frozen=True):
     line: int
     error: tuple[int, str] | None = None

@@ -1,8 +1,9 @@
 """One program in the sandbox. A trap ends an instance, and the next call starts another."""
 
 import base64
+import io
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,15 @@ from grader.errors import GraderFault
 from grader.i18n import _
 from grader.sandbox.allowance import Allowance, OverLimit
 from grader.sandbox.guest.calls import Manner
-from grader.sandbox.instance import HOST_CALL_FUEL, Instance, Response, Trap
+from grader.sandbox.guest.values import Items, Other
+from grader.sandbox.instance import HOST_CALL_FUEL, HelperAnswer, Instance, Response, Trap
 from grader.sandbox.replies import BatchReply, Outline, Reading, SetUp, parse
 
 OUTLINE_FUEL = 10_000_000_000
 LOAD_FUEL = 2_000_000_000  # Room to list the 8 x 8 board's solutions twenty times.
 _DEAR_LOAD = 5_000_000  # Above this, a fresh module is made from a snapshot.
+_HELPER_CALL_FUEL = 500_000  # What the time that it takes to ask the reference is worth.
+_FUEL_PER_CHARACTER = 100
 _TOO_DEEP = _("It is nested too deeply. A file with only the functions is needed.")
 _TOO_LONG = _("It has too many statements to read. A file with only the functions is needed.")
 
@@ -26,9 +30,19 @@ class NeverLoads(Exception):
     """Read as Python would read it, the file does not come to an end."""
 
 
-def pack(calls: Sequence[tuple[tuple[Any, ...], dict[str, Any]]]) -> str:
-    """Each call's arguments and keywords. Pickle goes into the guest only: JSON comes out."""
-    return base64.b64encode(pickle.dumps(calls, protocol=4)).decode()
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """The guest does not know the classes that hold a value which came out of it."""
+        if isinstance(value, Items):
+            return iter, (list(value),)
+        return (object, ()) if isinstance(value, Other) else NotImplemented
+
+
+def pack(value: object) -> str:
+    """A value on its way to the guest. Pickle goes into the guest only: JSON comes out."""
+    packed = io.BytesIO()
+    _Packer(packed, protocol=4).dump(value)
+    return base64.b64encode(packed.getvalue()).decode()
 
 
 class Source:
@@ -40,9 +54,12 @@ class Source:
         cells: Sequence[str],
         tasks: Mapping[str, Mapping[str, Sequence[str]]],
         allowance: Allowance | None = None,
+        ask_helpers: Callable[[str, tuple[str, ...], int], HelperAnswer] | None = None,
     ) -> None:
         self.interpreter = interpreter
         self.cells = cells
+        self.tasks = tasks
+        self.ask_helpers = ask_helpers
         self.lines = "\n".join(cells).split("\n")
         self.allowance = allowance or Allowance()
         self.endless: set[int] = set()  # Steps that trapped, and are done without.
@@ -56,7 +73,7 @@ class Source:
         self.outline = outline
 
     def instance(self) -> Instance:
-        """One in which no student code has run, and no correct helper has been."""
+        """One in which no student code has run."""
         spare, self._spare = self._spare, None
         return spare or Instance(self.interpreter)
 
@@ -67,18 +84,18 @@ class Source:
 
 
 class Session:
-    """One reading of a file. `substitutes` is source code to put in place of its functions."""
+    """One reading of a file. Stand-ins take the place of the helpers named in `substitutes`."""
 
     def __init__(
         self,
         source: Source,
         reading: Reading | None = None,
-        substitutes: Mapping[str, str] | None = None,
+        substitutes: Sequence[str] = (),
     ) -> None:
         self.source = source
         self.outline = source.outline
         self.reading = reading or source.outline.readings[0]
-        self.substitutes = dict(substitutes or {})
+        self.substitutes = tuple(substitutes)
         self._instance = source.instance()
         self._fuel_per_load = 0
         self.calls_made = 0
@@ -129,7 +146,20 @@ class Session:
         self._instance.close()
 
     def _request(self, operation: str, fuel: int, **arguments: Any) -> Response:
-        return self.source.request(self._instance, operation, fuel, **arguments)
+        self._instance.ask_helper = self._ask_helper
+        try:
+            return self.source.request(self._instance, operation, fuel, **arguments)
+        finally:
+            self._instance.ask_helper = None
+
+    def _ask_helper(self, call: str, fuel: int) -> HelperAnswer:
+        if self.source.ask_helpers is None:
+            return HelperAnswer(Trap.OTHER, 0)
+        answer = self.source.ask_helpers(call, self.substitutes, fuel)
+        characters = len(call) + (len(answer.effect) if isinstance(answer.effect, str) else 0)
+        work = max(answer.fuel, _HELPER_CALL_FUEL)
+        self.source.allowance.charge(work + _FUEL_PER_CHARACTER * characters)
+        return answer
 
     def _load(self) -> SetUp:
         while isinstance(set_up := self._try_to_load(), int):
@@ -160,7 +190,7 @@ class Session:
             compiled=self.outline.compiled,
             reading=replace(self.reading, steps=steps),
             names=self.outline.names,
-            substitutes=self.substitutes,
+            stand_ins={task: self.source.tasks[task]["parameters"] for task in self.substitutes},
         )
         if isinstance(started, Trap):
             raise GraderFault("the sandbox failed while starting")

@@ -65,17 +65,11 @@ def test_a_search_that_counts_from_0_is_shown_in_its_own_numbers(traced):
     assert "   0 1 2 3\n 0 * . . .   (0, 0)\n" in said and "off the board" not in said
 
 
-def test_a_correct_helper_is_named_and_only_the_students_words_are_shown(traced):
-    forged = "    global hechas\n    hechas = 123456\n    filled = 0\n"
-    text = changed(*WRONG_HELPER).replace("    filled = 0\n", forged)
-    text += (
-        "\ncode = resolverPila.__code__\n"
-        "names = tuple(name.replace('filled', 'sec' + 'ret') for name in code.co_varnames)\n"
-        "resolverPila.__code__ = code.replace(co_varnames=names)\n"
-    )
-    said = traced(text)
+def test_a_search_with_a_stand_in_says_so_and_shows_the_students_variables(traced):
+    counted = "    global hechas\n    hechas = 123456\n    filled = 0\n"
+    said = traced(changed(*WRONG_HELPER).replace("    filled = 0\n", counted))
     assert stacks(said) == TRIED and "a correct hayConflicto, not from yours" in said
-    assert "n = 4" in said and "secret" not in said and "123456" not in said
+    assert "n = 4" in said and "hechas = 123456" in said
 
 
 def test_a_first_calls_tries_are_not_shown_with_a_later_calls_answer():

@@ -8,7 +8,7 @@ import nbformat
 
 from grader.course.course_file import read_course
 from grader.handout.files import handout
-from tests.kit import EXERCISE, run, write
+from tests.kit import EXERCISE, run, source_of, write
 
 _RESULTS = """\
 import json, sys, time
@@ -48,7 +48,7 @@ def solved_notebook(text):
     book = nbformat.reads(text, as_version=4)
     for cell in book.cells:
         if cell.id in EXERCISE.solution.functions:
-            function = EXERCISE.solution.source_of(cell.id).partition(f"def {cell.id}(")
+            function = source_of(cell.id).partition(f"def {cell.id}(")
             own = "".join(function[1:]).partition("\n\ndef ")[0]
             cell.source = "cont = 0\n" * ("cont" in own) + own
     return book

@@ -17,7 +17,7 @@ from grader.course.course_file import read_course
 from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
 from tests.handout.support import files, solved_notebook
-from tests.kit import EXERCISE, ROOT, queens, write
+from tests.kit import EXERCISE, ROOT, queens, source_of, write
 
 ASSIGNMENT = ROOT / "assignment"
 PACKED = re.compile(r"UEsDB[\w+/=]+")
@@ -52,7 +52,7 @@ def test_it_holds_no_code_of_an_answer_and_needs_nothing_of_the_kit(language):
     secret = [*(EXERCISE.folder / "mistakes").glob("*.py"), EXERCISE.folder / "board.py"]
     about_queens = re.compile(r"ocup|reinas|pila|libres|fila|queen|column|targets")
     texts = [path.read_text("utf-8") for path in secret]
-    texts += map(EXERCISE.solution.source_of, EXERCISE.solution.functions)
+    texts += map(source_of, EXERCISE.solution.functions)
     statements = {
         ast.unparse(node).split("\n")[0]
         for text in texts

@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 
 import grader
 from tests import forked
-from tests.kit import EXERCISE, ONLY_DRAWING, environment, queens, write
+from tests.kit import EXERCISE, ONLY_DRAWING, environment, queens, source_of, write
 
 CONFIG = """\
 c = get_config()
@@ -29,7 +29,7 @@ def answered(released, edit=lambda source: source):
     book = nbformat.reads(released, as_version=4)
     for cell in book.cells:
         if cell.id in EXERCISE.solution.functions:
-            cell.source = edit("cont = 0\n" + EXERCISE.solution.source_of(cell.id))
+            cell.source = edit("cont = 0\n" + source_of(cell.id))
     return book
 
 

@@ -128,40 +128,6 @@ def test_an_expression_nested_too_deeply_is_refused_and_is_no_zero():
     assert "nested too deeply" in report.reason
 
 
-def test_a_run_with_a_correct_helper_inside_shows_no_free_text():
-    code = """
-def disponibles(ocup, n=8):
-    return []
-def stolen():
-    return repr(disponibles.__code__.co_varnames)
-def resolver(ocup, n=8, pintar=False):
-    print("Solucion 1 1302", stolen(), disponibles(ocup, n))
-    print("Solucion 2 2031")
-def primeraSolucion(ocup, n=8):
-    if disponibles(ocup, n) and n == 4:
-        return [stolen(), type(stolen(), (), {})()]
-    raise type(stolen(), (Exception,), {})(stolen())
-"""
-    result = graded(program(code))
-    assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
-    assert "atacada" not in repr(result.report) + feedback_text(result, ENGLISH)
-
-
-def test_a_run_with_a_correct_helper_inside_shows_one_line_of_a_forged_crash():
-    code = """
-def disponibles(ocup, n=8):
-    return []
-def primeraSolucion(ocup, n=8):
-    if disponibles(ocup, n):
-        import json, wit_world
-        crash = {"kind": "TypeError", "lines": list(range(1, 31))}
-        wit_world.halt(json.dumps({"values": [None], "crashes": {"0": crash}}))
-"""
-    result = graded(program(code))
-    assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
-    assert [len(finding.lines) for finding in result.feedback.findings["primeraSolucion"]] == [1]
-
-
 def test_a_forged_reply_earns_no_points_for_answers():
     forged = json.dumps({"values": [[]], "measures": [99, 9, 0], "score": 100})
     code = "".join(

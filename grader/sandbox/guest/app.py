@@ -18,11 +18,12 @@ from typing import Any
 import wit_world  # type: ignore[import-not-found]  # componentize-py writes it during the build.
 
 from .calls import Batch, Manner
-from .loader import Function, Loader
+from .loader import Loader
 from .outline import Step, outline
 from .readings import Reading
 from .repairs import Probe, Repairs
 from .snapshot import Snapshot
+from .stand_ins import StandIn
 from .watch import Watch
 
 _LINES_AT_ONCE = 50_000
@@ -79,16 +80,17 @@ class Guest:
         return vars(found) | {"compiled": compiled, "steps": steps}
 
     def start(
-        self, compiled: str, reading: list[Any], names: dict[str, str], substitutes: dict[str, str]
+        self,
+        compiled: str,
+        reading: list[Any],
+        names: dict[str, str],
+        stand_ins: dict[str, list[str]],
     ) -> Any:
+        """`stand_ins` has the parameters of each helper that is to be replaced."""
         steps = [Step(*step) for step in marshal.loads(bytes.fromhex(compiled))]
-        functions: dict[str, Function] = {}
-        for task, source in substitutes.items():
-            namespace: dict[str, Any] = {}
-            exec(source, namespace)
-            functions[task] = namespace[task]
+        helpers = {task: StandIn(task, given, wit_world.ask) for task, given in stand_ins.items()}
         self.steps, self.put_back = steps, None
-        self.loader_of = lambda steps: Loader(steps, Reading(*reading), names, functions)
+        self.loader_of = lambda steps: Loader(steps, Reading(*reading), names, helpers)
         self.loader = self.loader_of(steps)
 
     def set_up(self) -> Any:

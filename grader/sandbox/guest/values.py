@@ -37,7 +37,9 @@ class Other:
         return self.text
 
 
-class _Items(Iterator[Any]):
+class Items(Iterator[Any]):
+    """An iterator that has left the sandbox. It can be shown without being used up."""
+
     def __init__(self, items: list[Any]) -> None:
         self._items, self._rest = items, iter(items)
 
@@ -129,7 +131,7 @@ def _rebuilt(sent: Any, as_lists: bool, depth: int) -> Any:
     if type(content) is list:
         is_sequence = name in ("tuple", "deque", "iterator")
         items = _rebuilt(content, as_lists and is_sequence, depth + 1)
-        make = {**_COLLECTIONS, "dict": dict, "iterator": _Items}[name]
+        make = {**_COLLECTIONS, "dict": dict, "iterator": Items}[name]
         return items if as_lists and is_sequence else make(items)
     made = {kind.__name__: make for kind, make in _FROM_TEXT.items()}
     return Other(content[:300] + "") if name == "other" else made[name](content + "")
