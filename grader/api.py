@@ -23,7 +23,7 @@ from grader.grading.trial import Trial
 from grader.i18n import ENGLISH
 from grader.intake.classes import one_student, open_class
 from grader.results import Results
-from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.allowance import OverLimit
 from grader.sandbox.cache import interpreter
 
 __all__ = ["grade", "grade_one", "open_exercise", "sandbox", "trials", "wanted"]
@@ -89,7 +89,9 @@ def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
     found: dict[str, Trial] = {}
     with ExitStack() as sessions:
         try:
-            judge = Judge(exercise, [cell.text for cell in program.cells], Allowance(), sessions)
+            judge = Judge(
+                exercise, exercise.reference.source(program.texts, None, program.modules), sessions
+            )
             found = {name: judge.trial(task, judge.own) for name, task in exercise.tasks.items()}
             if path != exercise.solution.path:
                 found = {

@@ -3,7 +3,7 @@ import re
 import grader.course.course_file as policy
 from grader.grading import budget, checks, locating, reference
 from grader.intake import limits
-from grader.sandbox import allowance, engine, session
+from grader.sandbox import allowance, engine, instance, session
 from grader.sandbox.guest import calls, values
 from tests.kit import MISTAKES, ROOT
 
@@ -38,6 +38,7 @@ LIMITS = {
     "Fuel for the search for the line, for each task": locating.SEARCH_FUEL,
     "Time for one check: `grader-fault`": checks.CHECK_SECONDS,
     "The guest's memory": engine.MEMORY_LIMIT,
+    "One call of a stand-in": instance.MAX_HELPER_CALL,
     "Output of a call": calls.MAX_OUTPUT,
     "Items in a returned value": values.MAX_ITEMS,
     "Nesting in a returned value": values.MAX_DEPTH,

@@ -11,7 +11,8 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .crashes import describe
-from .loader import Function, Loader, Wrappers
+from .loader import Loader, Wrappers
+from .stand_ins import Function
 from .statements import FILENAME
 from .values import plain
 from .watch import Watch

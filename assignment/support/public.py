@@ -59,10 +59,10 @@ class Program:
 
     def result(self, task: str) -> tuple[str, str]:
         """One of passed, failed, waiting and partly, and what the student is told."""
-        fault, waits_for, partly, reading = self.judge.verdict(task)
+        fault, waits_for, partly, variant = self.judge.verdict(task)
         other = ", ".join(waits_for)
         if fault:
-            card = self._card(self._explained(task, fault, reading))
+            card = self._card(self._explained(task, fault, variant))
             return "failed", card if task in fault.what else f"{task}: {card}"
         if other and partly:
             return "partly", _(
@@ -95,12 +95,12 @@ class Program:
         problem = self._card(faults.of_crash(call, crash, self.source)) if crash else None
         return report["questions"], report["values"][0], problem
 
-    def _explained(self, task: str, fault: Fault, reading: int) -> Fault:
+    def _explained(self, task: str, fault: Fault, variant: int) -> Fault:
         if not fault.reply:
             return fault
-        asker = self.judge.asker(task, reading)
+        asker = self.judge.asker(task, variant)
         fault = judging.named(fault, asker, self.source, self.judge.doubted(task))
-        if fault.title or reading or time.monotonic() > self.deadline:
+        if fault.title or variant or time.monotonic() > self.deadline:
             return fault
         for other in self.tasks:  # Verdicts come first.
             self.judge.verdict(other)

@@ -16,6 +16,7 @@ from typing import Any
 from support.calls import Batch, Manner
 from support.loader import Loader
 from support.outline import Outline
+from support.variants import Variant, has_the_same_functions
 from support.watch import Watch
 
 _SET_UP_STEPS = 2_000_000
@@ -28,17 +29,29 @@ _streams: list[Any] = []  # As the last call left them, for one that goes on in 
 
 
 def loaders(outline: Outline, endless: set[int]) -> Iterator[Loader]:
-    """One for each reading that loads. The steps that never end are added to `endless`."""
-    for reading in outline.readings:
-        while True:
-            steps = [step for step in reading.steps if step not in endless]
-            loader = Loader(outline.steps, reading._replace(steps=steps), outline.names, {})
-            if (stuck := _step_that_never_ends(loader, reading.live)) is None:
+    """One for each variant that loads with the functions that the whole file has.
+
+    The steps that never end are added to `endless`.
+    """
+    whole = _loaded(outline, outline.variants.whole, endless) if outline.rivals else None
+    identities = whole.identities(outline.rivals) if whole else {}
+    suspects = {step for steps in outline.suspects.values() for step in steps}
+    for variant in outline.variants.without(sorted(suspects)):
+        if loader := _loaded(outline, variant, endless):
+            found = loader.identities(outline.rivals)
+            if variant.as_main or has_the_same_functions(found, identities, outline.rivals):
                 yield loader
-            elif not reading.live:
-                endless.add(stuck)
-                continue
-            break
+
+
+def _loaded(outline: Outline, variant: Variant, endless: set[int]) -> Loader | None:
+    while True:
+        steps = tuple(step for step in variant.steps if step not in endless)
+        loader = Loader(outline.steps, variant._replace(steps=steps), outline.names, {})
+        if (stuck := _step_that_never_ends(loader, variant.live)) is None:
+            return loader
+        if variant.live:
+            return None
+        endless.add(stuck)
 
 
 def _step_that_never_ends(loader: Loader, live: bool) -> int | None:

@@ -102,17 +102,16 @@ class StandIn:
 
 def _become(container: Any, content: Any) -> bool:
     """Change a container in place, and those within it too. Say whether it could be changed."""
-    if not isinstance(content, list | deque | dict | set):
+    kind = type(content)
+    if kind not in (list, deque, dict, set) or not issubclass(type(container), kind):
         return False
-    if not isinstance(container, type(content)):
-        return False
-    if isinstance(content, list) and len(container) == len(content):
+    if kind is list and len(container) == len(content):
         for index, item in enumerate(content):
             if not _become(container[index], item) and container[index] != item:
                 container[index] = item
     elif container != content:
         container.clear()
-        fill = "update" if isinstance(content, dict | set) else "extend"
+        fill = "update" if kind in (dict, set) else "extend"
         getattr(container, fill)(content)
     return True
 

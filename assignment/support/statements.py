@@ -5,8 +5,9 @@ import __future__
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from types import CodeType
 
@@ -38,23 +39,37 @@ class Statement:
     node: ast.stmt | None = None
     code: CodeType | None = None
     error: tuple[int, str] | None = None  # Line and message, if it does not compile.
+    module: str = ""  # Empty for the main file.
+
+    @cached_property
+    def codes(self) -> list[CodeType]:
+        """Its own code, and that of every function and class within it."""
+        found = [self.code] if self.code else []
+        for code in found:
+            found += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        return found
 
 
-def split(cells: list[str]) -> list[Statement]:
+def split(cells: list[str], modules: Sequence[str] = ()) -> list[Statement]:
+    """The last cells are the `modules` that the rest import, and their statements come first."""
     statements: list[Statement] = []
     everything: list[str] = []
+    owners = [""] * (len(cells) - len(modules)) + list(modules)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for cell in cells:
+        for cell, module in zip(cells, owners, strict=True):
             lines = cell.split("\n")
             if not _CELL_IN_OTHER_LANGUAGE.match(cell):
-                statements += _block(lines, len(everything) + 1, guarded=False)
+                for statement in _block(lines, len(everything) + 1, guarded=False):
+                    statement.module = module
+                    statements.append(statement)
             everything += lines
     for above, below in pairwise(statements):
         if above.name and above.code and below.error and _belongs(below, above, everything):
             above.node, above.code, above.error, above.last = None, None, below.error, below.last
             below.error = None
-    return [statement for statement in statements if statement.code or statement.error]
+    kept = [s for s in statements if (s.code or s.error) and not (s.module and s.guarded)]
+    return sorted(kept, key=lambda statement: not statement.module)
 
 
 def _belongs(stray: Statement, function: Statement, lines: list[str]) -> bool:
@@ -62,7 +77,8 @@ def _belongs(stray: Statement, function: Statement, lines: list[str]) -> bool:
     words = set(re.findall(r"\w+", "\n".join(lines[stray.line - 1 : stray.last])))
     is_comment = stray.line == stray.last and lines[stray.line - 1].lstrip()[:2] in ("//", "/*")
     goes_on = stray.line == function.last + 1 and not words.isdisjoint(local_names(function))
-    return not (stray.name or is_comment) and (goes_on or "return" in words)
+    is_apart = stray.name or is_comment or stray.module != function.module
+    return not is_apart and (goes_on or "return" in words)
 
 
 def local_names(function: Statement) -> set[str]:

@@ -1,6 +1,6 @@
-"""Judge each task in the file's best reading, and with correct helpers in place of wrong ones."""
+"""Judge each task in the file's best variant, and with stand-ins in place of wrong helpers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -12,10 +12,10 @@ from grader.grading.exercise import Exercise
 from grader.grading.tasks import About, Check, Task
 from grader.grading.trial import Trial
 from grader.results import Verdict
-from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.allowance import OverLimit
 from grader.sandbox.guest.calls import Manner
-from grader.sandbox.replies import Reading
-from grader.sandbox.session import NeverLoads, Session
+from grader.sandbox.guest.variants import Variant, has_the_same_functions
+from grader.sandbox.session import NeverLoads, Session, Source
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Attempt:
     trial: Trial
     checks: list[Check]  # Those that were not skipped.
     failures: dict[str, Failure]  # By the check's name.
-    cut_short: bool = False  # Other readings were left untried.
+    cut_short: bool = False  # Other variants were left untried.
 
     @property
     def share(self) -> float:
@@ -51,20 +51,48 @@ class Attempt:
 
 
 class Judge:
-    def __init__(
-        self, exercise: Exercise, cells: Sequence[str], allowance: Allowance, open_: ExitStack
-    ) -> None:
+    """Runs each task's checks on one program, and keeps the attempt that is fairest to it.
+
+    A task that fails is tried in the program's other variants, and with stand-ins for the helpers
+    that failed, so that a try-out costs nothing and a mistake is charged once.
+
+        with ExitStack() as sessions:
+            judge = Judge(exercise, exercise.reference.source([code]), sessions)
+            judge.best_attempts(["mean"])["mean"].share  # From 0 to 1.
+    """
+
+    def __init__(self, exercise: Exercise, source: Source, open_: ExitStack) -> None:
         self._exercise = exercise
-        self._cells = cells
-        self._source = exercise.reference.source(cells, allowance)
+        self._source = source
         self._open = open_  # Sessions stay open, since a diagnosis asks them more questions.
-        self.own = open_.enter_context(closing(Session(self._source)))
-        self._readings = list(self._source.outline.readings)
+        self._never_load: set[Variant] = set()
         self._unaided: dict[str, Attempt] = {}
         self._talkative: list[str] = []
+        self._identities: dict[str, str] = {}  # The function that Python gives each rival name.
+        self.own = self._session(source.outline.variants.essential)
+        if source.outline.rivals:
+            whole = self._session(source.outline.variants.whole)
+            self._identities = whole.set_up.identities
+            if not self._is_faithful(self.own):
+                self.own = whole
 
     def unaided(self, task: Task) -> Attempt:
-        return self._best_reading(self.attempt(task, self.own))
+        return self._best_variant(self.attempt(task, self.own))
+
+    def _session(self, variant: Variant, substitutes: tuple[str, ...] = ()) -> Session:
+        return self._open.enter_context(closing(Session(self._source, variant, substitutes)))
+
+    def _is_faithful(self, session: Session, task: Task | None = None) -> bool:
+        """Whether the functions that the task uses, or else all, are those of the whole file."""
+        outline = self._source.outline
+        function = outline.functions.get(task.name) if task else None
+        replaced = {outline.names[helper] for helper in session.substitutes}
+        names = [
+            name for name in (function.uses if function else outline.rivals) if name not in replaced
+        ]
+        return session.variant.as_main or has_the_same_functions(
+            session.set_up.identities, self._identities, names
+        )
 
     def best_attempts(self, names: list[str]) -> dict[str, Attempt]:
         # What a returning function prints must be known before its printing callers are judged.
@@ -79,10 +107,8 @@ class Judge:
         unaided = self._unaided.get(task.name)
         aided: Attempt | None = None
         for substitutes in self._substitutions(task) if not unaided or unaided.failures else ():
-            session = self._open.enter_context(
-                closing(Session(self._source, self.own.reading, substitutes))
-            )
-            attempt = self._best_reading(self.attempt(task, session))
+            session = self._session(self.own.variant, substitutes)
+            attempt = self._best_variant(self.attempt(task, session))
             if aided is None or attempt.share > aided.share:
                 aided = attempt
             if not aided.failures:
@@ -111,26 +137,31 @@ class Judge:
         for count in range(len(failed), 0, -1):
             yield from combinations(failed, count)
 
-    def _best_reading(self, best: Attempt) -> Attempt:
-        tried = best.trial.session.reading
-        for reading in [reading for reading in self._readings if reading != tried]:
+    def _best_variant(self, best: Attempt) -> Attempt:
+        outline, tried = self._source.outline, best.trial.session.variant
+        for variant in outline.variants.without(outline.suspects[best.trial.task.name]):
             if not best.failures or (best.trial.function and best.trial.obstacle()):
                 break
+            if variant == tried or variant in self._never_load:
+                continue
             try:
-                best = self._better(best, reading) or best
+                best = self._better(best, variant) or best
             except NeverLoads:
-                self._readings.remove(reading)
+                self._never_load.add(variant)
             except OverLimit:
                 return replace(best, cut_short=True)
         session = best.trial.session
-        if not (best.failures or session.substitutes or session.reading.live):
+        is_plain = not (session.substitutes or session.variant.live)
+        if is_plain and not best.failures and self._is_faithful(session):
             self.own = session  # Its callers are likely to need the same set-up.
         return best
 
-    def _better(self, best: Attempt, reading: Reading) -> Attempt | None:
+    def _better(self, best: Attempt, variant: Variant) -> Attempt | None:
         task, substitutes = best.trial.task, best.trial.session.substitutes
         with ExitStack() as on_trial:
-            session = on_trial.enter_context(closing(Session(self._source, reading, substitutes)))
+            session = on_trial.enter_context(closing(Session(self._source, variant, substitutes)))
+            if not self._is_faithful(session, task):
+                return None
             if not _may_differ(best, self.trial(task, session)):
                 return None
             attempt = self.attempt(task, session)

@@ -87,9 +87,11 @@ def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag
     stood_in = {outline.names[name] for name in attempt.substitutes}
     uses = {task.name, *task.aliases, *(function.uses if function else ())} - stood_in
     lines = [line for cell in program.cells for line in cell.text.split("\n")]
-    ran = set(attempt.trial.session.reading.steps)
+    ran, replaced = set(attempt.trial.session.variant.steps), attempt.trial.session.set_up.replaced
     steps = [step for at, step in enumerate(outline.steps) if at in ran]
-    newest = {step.defines: step for step in steps if step.defines in uses}
+    newest = {
+        step.defines: step for step in steps if step.defines in uses and step.line not in replaced
+    }
     counted = {tuple(lines[step.line - 1 : step.last]) for step in newest.values()}
     spans = [
         (step.line, step.last)

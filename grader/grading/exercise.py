@@ -34,6 +34,8 @@ class Exercise:
         self.stem = self.solution.path.stem  # The name of the file to hand in.
         self.settings = reference.settings
         self.title = Message(self.settings.title or self.stem)
+        scripts = sorted(folder.glob("handout/[!_.]*.py*"))
+        self.tools = reference.tools = ("support", *(s.name.partition(".")[0] for s in scripts))
         self.templates = folder / "templates"
         with inputs.recorded(folder) as read:
             self.checks = Checks(folder)

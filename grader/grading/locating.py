@@ -51,10 +51,10 @@ class _Search:
         self._allowance = Allowance(SEARCH_FUEL)
         used = attempt.trial.session
         self._lines = used.source.lines
-        source = exercise.reference.source(used.source.cells, self._allowance)
+        source = exercise.reference.source(used.source.cells, self._allowance, used.source.modules)
         source.endless = set(used.source.endless)
         self._session = sessions.enter_context(
-            closing(Session(source, used.reading, used.substitutes))
+            closing(Session(source, used.variant, used.substitutes))
         )
         failures = sorted(attempt.failures.values(), key=lambda failure: failure.size)
         failing = [probe for failure in failures if (probe := self._probe(failure))][:3]
@@ -94,7 +94,7 @@ class _Search:
         others = {name for task, name in outline.names.items() if task != trial.task.name}
         own = set(trial.function.own_names if trial.function else ()) - others
         editable = [
-            at for at in self._session.reading.steps if own.intersection(outline.steps[at].names)
+            at for at in self._session.variant.steps if own.intersection(outline.steps[at].names)
         ]
         reply = self._session.ask_guest(
             "plan_edits",
@@ -132,10 +132,10 @@ class _Search:
             first += size
         with ExitStack() as sessions:
             try:
-                judge = Judge(self._exercise, cells, self._allowance, sessions)
-                session = Session(
-                    judge.own.source, self._session.reading, self._session.substitutes
-                )
+                modules = self._session.source.modules
+                source = self._exercise.reference.source(cells, self._allowance, modules)
+                judge = Judge(self._exercise, source, sessions)
+                session = Session(source, self._session.variant, self._session.substitutes)
                 failures = judge.attempt(
                     self._trial.task, sessions.enter_context(closing(session)), True
                 ).failures

@@ -42,7 +42,8 @@ class ProgramGrader:
     ) -> GradedProgram | Refusal:
         try:
             with ONE_AT_A_TIME, ExitStack() as sessions:
-                judge = Judge(self.exercise, [c.text for c in program.cells], allowance, sessions)
+                source = self.exercise.reference.source(program.texts, allowance, program.modules)
+                judge = Judge(self.exercise, source, sessions)
                 outline = judge.own.outline
                 defines = any(step.defines and not step.error for step in outline.steps)
                 if outline.unreadable and not (defines or outline.functions):

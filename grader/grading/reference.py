@@ -45,6 +45,7 @@ class Reference:
         self.settings = settings
         self.solution = solution
         self.tasks: dict[str, Task] = {}  # Known once the checks, which may make cases, are read.
+        self.tools: tuple[str, ...] = ()  # The modules that the handout has for students to use.
         self.forgiving = settings.forgiving
         self._cases: dict[tuple[str, bytes], Case] = {}
         self._answered: set[Cases] = set()
@@ -103,7 +104,9 @@ class Reference:
     def tidy_lines(self, output: str) -> list[str]:
         return tidy_lines(output, self.settings.same_text)
 
-    def source(self, cells: Sequence[str], allowance: Allowance | None = None) -> Source:
+    def source(
+        self, cells: Sequence[str], allowance: Allowance | None = None, modules: Sequence[str] = ()
+    ) -> Source:
         """Any program, read for this exercise's tasks."""
         tasks = {
             task.name: {
@@ -113,7 +116,9 @@ class Reference:
             }
             for task in self.tasks.values()
         }
-        return Source(interpreter(), cells, tasks, allowance, self._helpers.answer)
+        return Source(
+            interpreter(), cells, tasks, allowance, self._helpers.answer, self.tools, modules
+        )
 
     def _open(self) -> Session:
         source = self.source([self.solution.source])

@@ -12,7 +12,7 @@ from grader.grading.package import part_of
 from grader.grading.remembered import recall, remember
 from grader.grading.tasks import Check
 from grader.i18n import ENGLISH
-from grader.sandbox.allowance import Allowance, OverLimit
+from grader.sandbox.allowance import OverLimit
 
 
 @cache
@@ -40,7 +40,7 @@ def sound(exercise: Exercise) -> Exercise:
 
 
 def _passed_by_the_reference(exercise: Exercise, sessions: ExitStack) -> list[Check]:
-    judge = Judge(exercise, [exercise.solution.source], Allowance(), sessions)
+    judge = Judge(exercise, exercise.reference.source([exercise.solution.source]), sessions)
     passed = []
     for task in exercise.tasks.values():
         attempt = judge.unaided(task)
@@ -58,7 +58,7 @@ def _require_nothing_for_the_skeleton(exercise: Exercise, sessions: ExitStack) -
         f"def {name}(*args, **keywords):\n    raise NotImplementedError\n"
         for name in exercise.tasks
     )
-    judge = Judge(exercise, [skeleton], Allowance(), sessions)
+    judge = Judge(exercise, exercise.reference.source([skeleton]), sessions)
     for task in exercise.tasks.values():
         trial = judge.trial(task, judge.own)
         for check in exercise.by_task[task.name]:

@@ -25,6 +25,7 @@ def examples(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str,
         "stem": exercise.stem,
         "forgiving": exercise.settings.forgiving,
         "same_text": exercise.settings.same_text,
+        "tools": exercise.tools,
         "tasks": {name: _Task(exercise, name, say).as_data() for name in tasks},
     }
 

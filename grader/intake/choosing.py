@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.flags import Flag
 from grader.i18n import _
-from grader.intake import limits
+from grader.intake import limits, modules
 from grader.intake.archives import Room, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
 from grader.intake.programs import not_a_program, program_of
@@ -64,6 +64,13 @@ def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Subm
     distinct = list({program.cells: program for program in reversed(programs)}.values())[::-1]
     likely = [p for p in distinct if len(distinct) == 1 or wanted.names(p.file) or wanted.is_in(p)]
     chosen = likely or [program for program in distinct if _PYTHON.search(program.file)]
+    own = [program for program in programs if wanted.is_a_students_own(program)]
+    imports = {program.file: modules.imported_by(program, own) for program in chosen}
+    imported = {module for found in imports.values() for module in found.values()}
+    passed_over = [p for p in distinct if p not in {*chosen, *imported} and p in own]
+    # A module counts as a part of what imports it, unless it has the name that was asked for.
+    whole = [p for p in chosen if p not in imported or wanted.names(p.file)] or chosen
+    chosen = [modules.joined(program, imports[program.file]) for program in whole]
     flags = []
     if len(chosen) > limits.PROGRAMS:
         note = _(
@@ -74,7 +81,6 @@ def submission(student: Identity, files: Iterable[File], wanted: Wanted) -> Subm
         flags.append(Flag("empty-file", _("Its file is empty, so the upload may have failed.")))
     # Beside an untouched skeleton, such a file may be the work under other names.
     other = _("The file has code, but none of the functions that were asked for.")
-    passed_over = [p for p in distinct if p not in chosen and wanted.is_a_students_own(p)]
     refusals = [*reader.refusals, *(Refusal(program.file, other) for program in passed_over)]
     refusals.sort(key=lambda refusal: not refusal.is_program)
     return Submission(student, tuple(chosen[: limits.PROGRAMS]), tuple(refusals[:10]), tuple(flags))

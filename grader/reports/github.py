@@ -66,7 +66,7 @@ def annotations(graded: Graded, submission: Path, say: Translator) -> Iterator[s
     for tasks, finding in feedback_parts.causes(graded)[:_MAX_ANNOTATIONS]:
         line = next(iter(finding.lines), feedback.starts.get(tasks[0]))
         properties = {"file": file} if file else {}
-        if file and line and line.cell is None:  # A cell's line is no line of the file.
+        if file and line and line.cell is None and not line.module:  # Or it is no line of the file.
             properties["line"] = str(line.number)
         properties["title"] = ", ".join(tasks) + (
             f": {say(finding.title)}" if finding.title else ""

@@ -33,6 +33,7 @@ _TOKEN = re.compile(
 
 class CodeListing(NamedTuple):
     cell: int | None
+    module: str
     html: Markup
 
 
@@ -83,14 +84,15 @@ def render(name: str, exercise: Exercise, say: Translator, /, **context: Any) ->
 
 def listings(program: Program | None, marked: Iterable[SourceLine] = ()) -> list[CodeListing]:
     """Each cell's code. A marked line can be linked to by its number through all the cells."""
-    places = {(line.cell, line.number) for line in marked}
+    places = {(line.module, line.cell, line.number) for line in marked}
     room, found, lines_above = MAX_SHOWN, [], 0
     for cell in program.cells if program else ():
         if room > 3 and cell.text.strip():
             text = printable(cell.text.rstrip(), room)
             room -= len(text)
-            anchors = {n: lines_above + n for number, n in places if number == cell.number}
-            found.append(CodeListing(cell.number, listing(text, anchors)))
+            here = (at for *where, at in places if where == [cell.module, cell.number])
+            anchors = {at: lines_above + at for at in here}
+            found.append(CodeListing(cell.number, cell.module, listing(text, anchors)))
         lines_above += cell.text.count("\n") + 1
     return found
 

@@ -59,7 +59,7 @@ def _suspects(graded: Graded, task: str) -> list[SourceLine]:
     program, findings = graded.feedback.program, graded.feedback.findings.get(task, ())
     lines = [line for finding in findings for line in finding.lines]
     lines += filter(None, map(program.line, graded.report.tasks[task].lines)) if program else ()
-    return list({(line.cell, line.number): line for line in lines}.values())
+    return list({(line.module, line.cell, line.number): line for line in lines}.values())
 
 
 def closing_parts(

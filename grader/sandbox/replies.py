@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.sandbox.guest.calls import MAX_NAME, MAX_SPIED, MAX_VARIABLES
+from grader.sandbox.guest.variants import Variant, Variants
 from grader.sandbox.instance import Trap
 
 _Short = Annotated[str, Meta(max_length=2000)]
@@ -78,6 +79,7 @@ class Step(Struct, frozen=True, array_like=True):
 
     line: int
     last: int
+    module: str
     defines: str | None
     is_stub: bool
     error: tuple[int, str] | None
@@ -88,31 +90,28 @@ class Step(Struct, frozen=True, array_like=True):
         return self.defines, *self.gives
 
 
-class Reading(Struct, frozen=True, array_like=True):
-    steps: tuple[int, ...]
-    cut: int
-    live: bool  # Top-level calls of the tasks really run.
-    as_main: bool
-
-
 class Outline(Struct, frozen=True):
     compiled: str  # The steps' code, which the host only carries from one instance to the next.
     steps: tuple[Step, ...]
-    readings: tuple[Reading, ...]
+    variants: Variants
     names: dict[str, str]
     functions: dict[str, Function]
+    suspects: dict[str, tuple[int, ...]]
+    rivals: tuple[str, ...]
     unreadable: tuple[tuple[int, str], ...]
     stubs: tuple[tuple[int, int], ...]
 
     @property
-    def as_imported(self) -> Reading:
-        return next((reading for reading in self.readings if reading.live), self.readings[0])
+    def as_imported(self) -> Variant:
+        return next(iter(self.variants.live), self.variants.whole)
 
 
 class SetUp(Struct, frozen=True):
     failures: dict[int, Crash] = {}
     # For each task that is written: how many parameters it needs, and how many it takes.
     parameters: dict[str, tuple[_Count, _Count]] = {}
+    identities: dict[str, _Short] = {}  # Which function each of the outline's rivals has.
+    replaced: frozenset[_Count] = frozenset()  # The first line of each def that was overwritten.
 
 
 def parse(reply: str | Trap, shape: type[T]) -> T | Trap:

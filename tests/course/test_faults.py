@@ -99,6 +99,8 @@ def test_an_interrupted_run_leaves_the_earlier_results_and_no_process(course, ho
 
 def test_a_killed_run_goes_on_where_it_stopped(course):
     process = started(course)
+    while len(list(course.glob("out/.queens/staging/feedback/*"))) < 2:  # The first is kept by now.
+        time.sleep(0.01)
     process.kill()
     process.communicate()
     done = queens("grade", "class", "--out", "out", cwd=course)

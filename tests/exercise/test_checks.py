@@ -7,7 +7,6 @@ import pytest
 
 from grader.grading.attempts import Judge
 from grader.grading.tasks import About
-from grader.sandbox.allowance import Allowance
 from tests.kit import EXERCISE, POINTS, ROOT, changed, graded, losses, program, run, students, write
 from tests.labelled import LABELLED
 
@@ -80,7 +79,7 @@ def test_no_check_depends_on_which_ran_before_it(label):
     (name,) = label["loses"]
     task, checks = EXERCISE.tasks[name], EXERCISE.by_task[name]
     with ExitStack() as sessions:
-        judge = Judge(EXERCISE, [label["text"]], Allowance(), sessions)
+        judge = Judge(EXERCISE, EXERCISE.reference.source([label["text"]]), sessions)
         trials = [judge.trial(task, judge.own) for _order in range(2)]
         if not trials[0].obstacle():
             forward = [EXERCISE.checks.run(check, trials[0]) for check in checks]

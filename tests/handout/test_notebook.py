@@ -49,7 +49,8 @@ def test_alone_it_plays_the_search_and_checks_the_cells_as_they_now_stand(kernel
 
     kernel("pintaTablero", CODE["pintaTablero"].replace("in reinas:", "in reinas"))
     assert "for c in reinas\n" in kernel(CHECK)
-    kernel("pintaTablero")
+    kernel("pintaTablero", "%%time\n" + CODE["pintaTablero"])
+    assert kernel(CHECK).count("✓") == 6
     kernel("resolver", NO_COUNTER)
     kernel("counter", "cont = 0")
     assert kernel(CHECK).count("✓") == 6

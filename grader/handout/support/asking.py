@@ -1,4 +1,4 @@
-"""Make the public calls of one task, in one reading of the file."""
+"""Make the public calls of one task, in one variant of the file."""
 
 import ast
 import inspect

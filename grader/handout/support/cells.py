@@ -4,6 +4,8 @@ Jupyter tells the kernel which cell it runs, and which were deleted. Without tha
 to replace an earlier one that defines the same function.
 """
 
+import ast
+import contextlib
 import re
 import sys
 from collections.abc import Sequence
@@ -11,7 +13,8 @@ from typing import Any
 
 from grader.handout.support.source import Cell
 
-_DEFINES = re.compile(r"(?m)(?:^|\\n|')def\s+(\w+)")  # Under a cell magic, it is in a string.
+_DEFINES = re.compile(r"(?m)^def\s+(\w+)")
+_CELL_MAGIC = re.compile(r"(?s)get_ipython\(\)\.run_cell_magic(\(.*\))\s*")
 _ids: dict[int, str] = {}  # By the number of the run.
 _deleted: dict[str, int] = {}  # When each was deleted: it may be brought back, and run again.
 
@@ -41,7 +44,7 @@ def standing(history: Sequence[str]) -> tuple[list[Cell], bool]:
     found: dict[object, Cell] = {}
     owners: dict[str, object] = {}  # By function, the cell that defined it last.
     is_sure = True
-    for number, text in enumerate(history[1:], 1):
+    for number, text in enumerate(map(_as_typed, history[1:]), 1):
         key: object = _ids.get(number, number)
         if number < _deleted.get(_ids.get(number, ""), 0):
             continue
@@ -54,3 +57,12 @@ def standing(history: Sequence[str]) -> tuple[list[Cell], bool]:
             owners[name] = key
         found[key] = number, text
     return list(found.values()), is_sure
+
+
+def _as_typed(text: str) -> str:
+    """The history has a cell under `%%time` as a call, with the cell's code in a string."""
+    if call := _CELL_MAGIC.fullmatch(text):
+        with contextlib.suppress(SyntaxError, ValueError):
+            magic, options, body = ast.literal_eval(call[1])
+            return f"%%{magic} {options}\n{body}"
+    return text

@@ -73,18 +73,17 @@ def main() -> None:
 
 def _places(source: Source, task: str) -> Iterator[tuple[int, int, str]]:
     """The rank, line and kind of each edit that works, the least intrusive first."""
-    judge = Judge(source, other_readings=False)
+    judge = Judge(source, other_variants=False)
     verdict = judge.verdict(task)
     if not (verdict.fault and verdict.fault.reply):
         return
     asker, outline = judge.asker(task, 0), source.outline
-    first = outline.readings[0]
-    reading = first._replace(steps=[step for step in first.steps if step not in judge.endless])
+    variant = judge.loaders[0].variant
     probes = [_probe([*verdict.fault.earlier, verdict.fault.reply.call])]
     repairs = Repairs(
         source.lines,
         outline.steps,
-        lambda steps: Loader(steps, reading, outline.names, {}),
+        lambda steps: Loader(steps, variant, outline.names, {}),
         task,
         asker.manner,
         asker.same_text,

@@ -16,7 +16,7 @@ class Source:
     def __init__(self, cells: Sequence[Cell]) -> None:
         self.cells = [text for _number, text in cells]
         self.lines = [line for text in self.cells for line in text.split("\n")]
-        self.outline = outline(self.cells, data.exercise()["tasks"])
+        self.outline = outline(self.cells, data.exercise()["tasks"], data.exercise()["tools"])
         self._places = [
             (number, at) for number, text in cells for at in range(1, text.count("\n") + 2)
         ]

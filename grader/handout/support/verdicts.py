@@ -1,4 +1,4 @@
-"""Each task's verdict: in the file's best reading, and never for the fault of a task it calls."""
+"""Each task's verdict: in the file's best variant, and never for the fault of a task it calls."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ class Verdict(NamedTuple):
     fault: Fault | None = None
     waits_for: tuple[str, ...] = ()  # Failing tasks, on which some calls that went wrong rest.
     partly: bool = False  # The calls that do not rest on them are right.
-    reading: int = 0
+    variant: int = 0
 
     @property
     def rank(self) -> int:
@@ -27,8 +27,8 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    def __init__(self, source: Source, other_readings: bool = True) -> None:
-        self.source, self._other_readings = source, other_readings
+    def __init__(self, source: Source, other_variants: bool = True) -> None:
+        self.source, self._other_variants = source, other_variants
         self.endless: set[int] = set()
         self._untried = running.loaders(source.outline, self.endless)
         self.loaders = [next(self._untried)]
@@ -48,10 +48,10 @@ class Judge:
         error = function["error"]
         return faults.of_syntax(error[0], error[1], self.source) if error else None
 
-    def asker(self, task: str, reading: int) -> Asker:
-        if (task, reading) not in self._askers:
-            self._askers[task, reading] = Asker(task, self.loaders[reading], self._reaches(task))
-        return self._askers[task, reading]
+    def asker(self, task: str, variant: int) -> Asker:
+        if (task, variant) not in self._askers:
+            self._askers[task, variant] = Asker(task, self.loaders[variant], self._reaches(task))
+        return self._askers[task, variant]
 
     def doubted(self, task: str) -> set[str]:
         """Of two tasks that call each other, neither can wait for the other."""
@@ -64,15 +64,15 @@ class Judge:
     def _best(self, task: str) -> Verdict:
         if obstacle := self.obstacle(task):
             return Verdict(obstacle)
-        best = self._in_reading(task, 0)
+        best = self._in_variant(task, 0)
         first_fault = best.fault
         if first_fault and first_fault.reply and first_fault.reply.ran_away:
-            return best  # So would it in the other readings, and dearly.
-        if first_fault and self._other_readings:
+            return best  # So would it in the other variants, and dearly.
+        if first_fault and self._other_variants:
             self.loaders += self._untried
-            for reading in range(1, len(self.loaders)):
-                if best.rank < _PASSED and self._may_differ(first_fault, self.asker(task, reading)):
-                    best = max(best, self._in_reading(task, reading), key=lambda v: v.rank)
+            for variant in range(1, len(self.loaders)):
+                if best.rank < _PASSED and self._may_differ(first_fault, self.asker(task, variant)):
+                    best = max(best, self._in_variant(task, variant), key=lambda v: v.rank)
         return best
 
     def _may_differ(self, fault: Fault, asker: Asker) -> bool:
@@ -83,17 +83,17 @@ class Judge:
         new = asker.alone(old.call)
         return (old.sent, old.changed, old.crash) != (new.sent, new.changed, new.crash)
 
-    def _in_reading(self, task: str, reading: int) -> Verdict:
-        asker, doubted = self.asker(task, reading), self.doubted(task)
+    def _in_variant(self, task: str, variant: int) -> Verdict:
+        asker, doubted = self.asker(task, variant), self.doubted(task)
         # If even the smallest call needs a failing task, nothing can be told.
         for call in asker.about["calls"][: bool(doubted)]:
             if needed := asker.alone(call).ran & doubted:
-                return Verdict(None, tuple(sorted(needed)), False, reading)
+                return Verdict(None, tuple(sorted(needed)), False, variant)
         waits_for: set[str] = set()
         for fault in filter(None, judging.tried(asker, self.source)):
             if not (fault.reply and fault.reply.ran & doubted):
-                return Verdict(fault, reading=reading)
+                return Verdict(fault, variant=variant)
             waits_for |= fault.reply.ran & doubted
             if fault.reply.ran_away:
-                return Verdict(None, tuple(sorted(waits_for)), False, reading)
-        return Verdict(None, tuple(sorted(waits_for)), True, reading)
+                return Verdict(None, tuple(sorted(waits_for)), False, variant)
+        return Verdict(None, tuple(sorted(waits_for)), True, variant)

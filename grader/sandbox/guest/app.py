@@ -20,10 +20,10 @@ import wit_world  # type: ignore[import-not-found]  # componentize-py writes it 
 from .calls import Batch, Manner
 from .loader import Loader
 from .outline import Step, outline
-from .readings import Reading
 from .repairs import Probe, Repairs
 from .snapshot import Snapshot
 from .stand_ins import StandIn
+from .variants import Variant
 from .watch import Watch
 
 _LINES_AT_ONCE = 50_000
@@ -40,7 +40,7 @@ for _module in sorted(sys.stdlib_module_names - _NOT_IMPORTED):
 
 
 def _make_repeatable() -> None:
-    """Clocks tick when read, sleeping takes no time, and chance has one seed."""
+    """Clocks tick when read, sleeping takes no time, and all chance comes from one seed."""
     now = [0.0]
 
     def sleep(seconds: Any) -> None:
@@ -54,10 +54,14 @@ def _make_repeatable() -> None:
         setattr(time, name, clock)
         setattr(time, name + "_ns", lambda: int(clock() * 1e9))
     time.sleep = sleep
-    seed = random.Random.seed
-    random.Random.seed = lambda self, a=None, version=2: seed(self, a or 0, version)  # type: ignore[method-assign]
+    entropy, seed = random.Random(0), random.Random.seed
+
+    def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign]
     random.seed = random._inst.seed
-    os.urandom = random._urandom = random.Random(0).randbytes  # type: ignore[attr-defined]
+    os.urandom = random._urandom = entropy.randbytes  # type: ignore[attr-defined]
 
 
 _make_repeatable()
@@ -73,8 +77,10 @@ class Guest:
     put_back: Callable[[], None] | None
     repairs: Repairs
 
-    def outline(self, cells: list[str], tasks: dict[str, Any]) -> Any:
-        found = outline(cells, tasks)
+    def outline(
+        self, cells: list[str], tasks: dict[str, Any], tools: list[str], modules: list[str]
+    ) -> Any:
+        found = outline(cells, tasks, tools, modules)
         compiled = marshal.dumps([tuple(step) for step in found.steps]).hex()
         steps = [(*step[:-2], sorted(step.gives)) for step in found.steps]
         return vars(found) | {"compiled": compiled, "steps": steps}
@@ -82,7 +88,7 @@ class Guest:
     def start(
         self,
         compiled: str,
-        reading: list[Any],
+        variant: list[Any],
         names: dict[str, str],
         stand_ins: dict[str, list[str]],
     ) -> Any:
@@ -90,20 +96,23 @@ class Guest:
         steps = [Step(*step) for step in marshal.loads(bytes.fromhex(compiled))]
         helpers = {task: StandIn(task, given, wit_world.ask) for task, given in stand_ins.items()}
         self.steps, self.put_back = steps, None
-        self.loader_of = lambda steps: Loader(steps, Reading(*reading), names, helpers)
+        self.loader_of = lambda steps: Loader(steps, Variant(*variant), names, helpers)
         self.loader = self.loader_of(steps)
 
-    def set_up(self) -> Any:
+    def set_up(self, rivals: list[str]) -> Any:
         Batch(self.loader, Manner()).load(wit_world.reach)
         written = filter(self.loader.is_written, self.loader.names)
         parameters = {task: _parameters(self.loader.namespace[task]) for task in written}
-        return {"failures": self.loader.failures, "parameters": parameters}
+        return {
+            "failures": self.loader.failures,
+            "parameters": parameters,
+            "identities": self.loader.identities(rivals),
+            "replaced": self.loader.replaced(),
+        }
 
-    def keep(self) -> bool:
+    def keep(self) -> None:
         """From now on, a fresh module is this one, put back."""
-        snapshot = Snapshot(self.loader.namespace)
-        self.put_back = snapshot.restore if snapshot.whole else None
-        return snapshot.whole
+        self.put_back = Snapshot(self.loader.namespaces).restore
 
     def call(self, task: str, arguments: str, loads: int, steps: int, manner: list[Any]) -> Any:
         batch = Batch(self.loader, Manner(*manner), self.put_back)

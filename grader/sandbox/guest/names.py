@@ -1,22 +1,35 @@
 """Which names a statement mentions and binds, and which of them answers to a task."""
 
 import ast
+import opcode
 import unicodedata
 from collections.abc import Iterable
-from types import CodeType
 
 from .statements import DEFINITIONS, Statement
+
+_STORES = {
+    opcode.opmap[f"{action}_{target}"]
+    for action in ("STORE", "DELETE")
+    for target in ("NAME", "GLOBAL", "ATTR")
+}
+_MAY_BE_FUNCTIONS = (
+    ast.Name, ast.Attribute, ast.Lambda, ast.Call, ast.Tuple, ast.IfExp, ast.Subscript
+)  # fmt: skip
 
 
 def mentions(statement: Statement) -> set[str]:
     """Globals and attribute names alike: too many, but far quicker than walking the tree."""
-    found: set[str] = set()
-    pending = [statement.code] if statement.code else []
-    while pending:
-        code = pending.pop()
-        found.update(code.co_names)
-        pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-    return found
+    return {name for code in statement.codes for name in code.co_names}
+
+
+def stores(statement: Statement) -> set[str]:
+    """The globals and attributes that it, or a function in it, may assign or delete."""
+    return {
+        code.co_names[argument]
+        for code in statement.codes
+        for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True)
+        if operation in _STORES
+    }
 
 
 def binds(statement: Statement) -> set[str]:
@@ -42,6 +55,13 @@ def binds(statement: Statement) -> set[str]:
         elif isinstance(node, ast.stmt | ast.excepthandler):
             pending += [n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
     return found
+
+
+def may_define(statement: Statement, name: str) -> bool:
+    """`f = g` and `f = lambda` may give a function. `f = [1]` and `f = f(1)` keep a result."""
+    value = getattr(statement.node, "value", None)
+    called = getattr(getattr(value, "func", None), "id", None)
+    return value is None or (called != name and isinstance(value, _MAY_BE_FUNCTIONS))
 
 
 def is_stub(statement: Statement) -> bool:

@@ -1,10 +1,9 @@
-"""Put a loaded module back as it stood, where running its top-level code again would be dear."""
+"""Put a loaded module back as it stood, where its top-level code is expensive to run again."""
 
 import operator
 from collections import deque
-from collections.abc import Iterator
 from itertools import compress
-from types import CellType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 _ATOMS = {int, float, str, bytes, bool, complex, range, type(None), ModuleType}
@@ -12,15 +11,18 @@ _CONTAINERS = (list, set, dict, deque, bytearray)
 
 
 class Snapshot:
-    """It is `whole` unless the module holds an iterator or a closure, which cannot be put back."""
+    """It puts back containers, attributes and classes, but not iterators or closures.
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self.whole = True
-        self._namespace = namespace
+    That is enough to save time. A reply that it may have spoilt is asked for again in a new
+    instance: see `Session.repeat_in_a_new_instance`.
+    """
+
+    def __init__(self, namespaces: list[dict[str, Any]]) -> None:
+        self._modules = {namespace["__name__"] for namespace in namespaces}
         self._containers: list[Any] = []
         self._classes: list[tuple[type, dict[str, Any]]] = []
-        seen = {id(namespace.get("__builtins__"))}
-        pending: list[Any] = [namespace]
+        seen = {id(namespace.get("__builtins__")) for namespace in namespaces}
+        pending: list[Any] = [*namespaces]
         while pending:
             if id(value := pending.pop()) not in seen:
                 seen.add(id(value))
@@ -34,6 +36,8 @@ class Snapshot:
             container.clear()
             (getattr(container, "extend", None) or container.update)(kept)
         for cls, attributes in self._classes:
+            for name in vars(cls).keys() - attributes.keys():
+                delattr(cls, name)
             for name, value in attributes.items():
                 if vars(cls).get(name) is not value:
                     setattr(cls, name, value)
@@ -45,13 +49,10 @@ class Snapshot:
         if isinstance(value, tuple | frozenset):
             return value
         if isinstance(value, FunctionType):
-            own = value.__globals__ is self._namespace
-            cells = value.__closure__ or () if own else ()
-            return [vars(value), value.__defaults__, value.__kwdefaults__, *cells]
-        is_ours = getattr(value, "__module__", None) == self._namespace["__name__"]
-        if isinstance(value, type) and is_ours:
+            return [vars(value), value.__defaults__, value.__kwdefaults__]
+        if getattr(value, "__module__", None) not in self._modules:
+            return ()
+        if isinstance(value, type):
             self._classes.append((value, dict(vars(value))))
             return vars(value).values()
-        self.whole &= not isinstance(value, Iterator | CellType)
-        self.whole &= not is_ours or hasattr(value, "__dict__")
-        return [vars(value)] if is_ours and self.whole else ()
+        return [vars(value)] if hasattr(value, "__dict__") else ()
