@@ -6,20 +6,18 @@ They try the examples in each function's docstring, and more. The grader tries m
 import sys
 from pathlib import Path
 
-from support.public import Program, check_folder
+from support.public import check_folder
 
 if __name__ == "__main__":
     sys.exit(0 if check_folder(Path(__file__).parent) else 1)
 
 import pytest  # Only now, so that Run works without it.
 
-PROGRAM = Program.in_folder(Path(__file__).parent)
+from support import under_pytest
+
+pytest_plugins = [under_pytest.__name__]
 
 
-@pytest.mark.parametrize("task", list(PROGRAM.tasks))
+@pytest.mark.parametrize("task", under_pytest.TASKS)
 def test_examples(task: str) -> None:
-    state, said = PROGRAM.result(task)
-    if state == "failed":
-        pytest.fail(said, pytrace=False)
-    if state != "passed":
-        pytest.skip(said)
+    under_pytest.report(task, Path(__file__).parent)

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/queens-kit
-          key: queens-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('kit/pyproject.toml', 'kit/grader/sandbox/**/*.py', '.github/workflows/grade.yml') }}
+          key: queens-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('kit/pyproject.toml', 'kit/grader/judge/guest/*.py', 'kit/grader/runners/sandbox/*.py', '.github/workflows/grade.yml') }}
       - name: Fetch the students' repositories
         env:
           TOKEN: ${{ secrets.STUDENTS_TOKEN }}

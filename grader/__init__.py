@@ -7,13 +7,13 @@ from grader.errors import GraderFault, InputError
 
 if TYPE_CHECKING:
     from grader.api import grade
-    from grader.grading.mistakes import mistake
     from grader.grading.plugin import task
+    from grader.judge.mistakes import mistake
     from grader.results import Results, results_schema
 
 __version__ = "0.3.0"
 __all__ = ["GraderFault", "InputError", "Results", "grade", "mistake", "results_schema", "task"]
-_MODULES = {"grade": "api", "mistake": "grading.mistakes", "task": "grading.plugin"}
+_MODULES = {"grade": "api", "mistake": "judge.mistakes", "task": "grading.plugin"}
 
 
 def __getattr__(name: str) -> object:

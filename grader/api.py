@@ -16,17 +16,17 @@ from grader.course.seen import without_seen
 from grader.course.submission import Grader
 from grader.errors import GraderFault, InputError
 from grader.feedback import Graded
-from grader.grading.attempts import Judge
 from grader.grading.exercise import Exercise
 from grader.grading.program import ProgramGrader
-from grader.grading.trial import Trial
 from grader.i18n import ENGLISH
 from grader.intake.classes import one_student, open_class
+from grader.judge.allowance import OverLimit
+from grader.judge.attempts import Judge
+from grader.judge.task_run import TaskRun
 from grader.results import Results
-from grader.sandbox.allowance import OverLimit
-from grader.sandbox.cache import interpreter
+from grader.runners.sandbox.cache import interpreter
 
-__all__ = ["grade", "grade_one", "open_exercise", "sandbox", "trials", "wanted"]
+__all__ = ["grade", "grade_one", "open_exercise", "sandbox", "task_runs", "wanted"]
 
 sandbox = interpreter
 
@@ -76,7 +76,7 @@ def grade_one(exercise: Exercise, path: Path, course: Course, skip: Iterable[Pat
 
 
 @contextmanager
-def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
+def task_runs(exercise: Exercise, path: Path) -> Iterator[dict[str, TaskRun]]:
     """Each task of one student's file, read and helped as for its grade, for more questions."""
     submission = one_student(path).read(wanted(exercise))
     points = {name: task.points for name, task in exercise.tasks.items()}
@@ -86,17 +86,15 @@ def trials(exercise: Exercise, path: Path) -> Iterator[dict[str, Trial]]:
         if (program := graded.feedback.program) is None:
             raise InputError(graded.report.reason)
     assert program is not None
-    found: dict[str, Trial] = {}
+    found: dict[str, TaskRun] = {}
     with ExitStack() as sessions:
         try:
             judge = Judge(
                 exercise, exercise.reference.source(program.texts, None, program.modules), sessions
             )
-            found = {name: judge.trial(task, judge.own) for name, task in exercise.tasks.items()}
+            found = {name: judge.run_of(task, judge.own) for name, task in exercise.tasks.items()}
             if path != exercise.solution.path:
-                found = {
-                    name: best.trial for name, best in judge.best_attempts(list(points)).items()
-                }
+                found = {name: best.run for name, best in judge.best_attempts(list(points)).items()}
         except OverLimit as limit:
             raise InputError(ENGLISH(limit.reason)) from limit
         except GraderFault:  # A broken check shows when it is run.

@@ -210,6 +210,19 @@ def new(**arguments: Any) -> int:
 
 
 @queens.command()
+@click.argument("folder", metavar="DIR", type=_PATH)
+def upgrade(folder: Path) -> int:
+    """Bring an exercise from an earlier release up to date, with your edits.
+
+    \b
+    Example: queens upgrade reinas
+    """
+    from grader.authoring import commands
+
+    return commands.bring_up_to_date(folder)
+
+
+@queens.command()
 @click.argument("language", type=click.Choice(LANGUAGES, case_sensitive=False))
 @_exercise
 def translate(exercise: "Exercise", language: str) -> int:

@@ -16,9 +16,9 @@ from grader.disk import is_same_file, write_whole
 from grader.errors import InputError
 from grader.gradebook import folder
 from grader.grading.exercise import Exercise
-from grader.grading.student import cast_for
 from grader.intake.classes import one_student
 from grader.intake.own_files import would_hide_work
+from grader.judge.student import Student
 from grader.reports import github, pages
 from grader.reports.junit import junit_xml
 from grader.reports.plain_text import feedback_text
@@ -90,10 +90,7 @@ def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
     contents = files.handout(exercise, course)
     if any(is_same_file(out / name, exercise.solution.path) for name in contents):
         raise InputError(f"the skeleton would replace the reference in {out}. Use another --out.")
-    if not force:
-        files.require_room(out, contents)
-    for name, text in contents.items():
-        write_whole(out / name, text.encode())
+    files.write(out, contents, force)
     warn_of_missing_translations(exercise, course.language)
     echo(f"The handout is in {out}.")
     return 0
@@ -106,8 +103,8 @@ def trace(
         raise InputError("this exercise has no search to trace")
     traced, say = tracer(n), exercise.translator(policy(exercise, None, language).language)
     if submission:
-        with api.trials(exercise, submission) as trials:
-            traced.follow(cast_for(trials[traced.task])[0])
+        with api.task_runs(exercise, submission) as task_runs:
+            traced.follow(Student(task_runs[traced.task]))
     if out:
         page = pages.picture_page(traced.picture(), exercise, say)
         write_whole(out, page.encode(), mark=b'<body class="projected">')

@@ -3,50 +3,14 @@
 Unlike results.py, this is no stored format, so it is free to change.
 """
 
-from typing import Any
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.flags import Flag
 from grader.i18n import ENGLISH, Message
-from grader.results import Program, Report, SourceLine
-
-
-class Picture(Struct, frozen=True):
-    """A drawing that only the exercise understands: as text, and as a template with its data."""
-
-    text: str
-    caption: Message
-    template: str
-    data: dict[str, Any]
-
-
-class Difference(Struct, frozen=True):
-    """The first printed line that is not as it should be. None stands for no line at all."""
-
-    number: int
-    got: str | None
-    wanted: str | None
-
-
-class Finding(Struct, frozen=True):
-    """One cause of lost points."""
-
-    what: Message
-    call: str | None = None
-    earlier_calls: tuple[str, ...] = ()  # What must be called first for it to go wrong.
-    title: Message | None = None
-    hint: Message | None = None
-    error: str | None = None
-    lines: tuple[SourceLine, ...] = ()
-    difference: Difference | None = None
-    pictures: tuple[Picture, ...] = ()
-
-
-class LeftOut(Struct, frozen=True):
-    line: SourceLine
-    why: Message
+from grader.judge.feedback import Finding, LeftOut
+from grader.judge.program import Program, SourceLine
+from grader.results import Report
 
 
 class Feedback(Struct, frozen=True):

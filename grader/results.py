@@ -10,60 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from grader.flags import Flag
-from grader.i18n import Message, _
-
-
-class Cell(Struct, frozen=True):
-    text: str
-    number: int | None = None  # Its place in a notebook. A script is one cell with no number.
-    module: str = ""  # Its name, if it is another of the student's files, which the rest imports.
-
-
-class SourceLine(Struct, frozen=True):
-    cell: int | None
-    number: int
-    text: str
-    module: str = ""
-
-    @property
-    def place(self) -> Message:
-        if self.module:
-            return _("{module}.py, line {line}", module=self.module, line=self.number)
-        if self.cell is None:
-            return _("line {line}", line=self.number)
-        return _("cell {cell}, line {line}", cell=self.cell, line=self.number)
-
-
-class Program(Struct, frozen=True):
-    """A file that may hold the work, followed by the student's modules that it imports."""
-
-    file: str
-    cells: tuple[Cell, ...]
-    text_cells: tuple[Cell, ...] = ()  # They never run, but work may have been left in them.
-
-    @property
-    def code(self) -> str:
-        """All the code cells, joined."""
-        return "\n".join(self.texts)
-
-    @property
-    def texts(self) -> list[str]:
-        return [cell.text for cell in self.cells]
-
-    @property
-    def modules(self) -> list[str]:
-        """The names of the last cells."""
-        return [cell.module for cell in self.cells if cell.module]
-
-    def line(self, overall: int) -> SourceLine | None:
-        """Look up a line that was counted through all the cells together."""
-        for cell in self.cells:
-            count = cell.text.count("\n") + 1
-            if 1 <= overall <= count:
-                text = cell.text.split("\n")[overall - 1]
-                return SourceLine(cell.number, overall, text, cell.module)
-            overall -= count
-        return None
+from grader.i18n import Message
+from grader.judge.failures import Verdict
+from grader.judge.program import Program
 
 
 class Refusal(Struct, frozen=True):
@@ -100,14 +49,6 @@ class Submission(Struct, frozen=True):
     refusals: tuple[Refusal, ...] = ()
     flags: tuple[Flag, ...] = ()  # Those that reading the files raised.
     earlier_attempts: tuple[EarlierAttempt, ...] = ()  # The newest first.
-
-
-class Verdict(StrEnum):
-    PASSED = "passed"
-    WRONG = "wrong"
-    CRASHED = "crashed"
-    OVER_BUDGET = "over-budget"
-    BLOCKED = "blocked"  # An earlier failure means that this check would only repeat the news.
 
 
 class Status(StrEnum):
@@ -210,7 +151,7 @@ class Report(Struct, frozen=True, kw_only=True):
         return {name: given.get(name, task.score) for name, task in self.tasks.items()}
 
 
-class Offer(Struct, frozen=True):
+class ExportedGrade(Struct, frozen=True):
     """A grade that the kit put in an upload, as a share of the maximum.
 
     `comment` is a fingerprint of its comment, if it had one. `column` is Canvas's assignment.
@@ -225,6 +166,7 @@ class History(Struct, frozen=True):
     """What later runs must know of one student. Work is named by a fingerprint of its files.
 
     `manual_score` and `manual_tasks` are the last seen, and `scored_work` the work they were for.
+    `offers` are the grades that were exported for upload, the newest last.
     `sheets` has the fingerprints of those in which the row was filled in. `is_held` says that a
     later one had something there that was not the kit's. `seen_codes` gives today's code for each
     that an earlier release showed.
@@ -233,7 +175,7 @@ class History(Struct, frozen=True):
     work: str | None = None
     manual_score: float | None = None
     scored_work: str | None = None
-    offers: tuple[Offer, ...] = ()
+    offers: tuple[ExportedGrade, ...] = ()
     sheets: tuple[str, ...] = ()
     is_held: bool = False
     manual_tasks: dict[str, float] = {}

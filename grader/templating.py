@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
-from grader.feedback import Picture
 from grader.i18n import Translator
+from grader.judge.feedback import Picture
 
 
 @cache

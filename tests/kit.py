@@ -15,10 +15,11 @@ from grader import api
 from grader.course.course_file import read_course
 from grader.course.scoring import scored
 from grader.course.submission import Grader
-from grader.grading.mistakes import UNCALLABLE
 from grader.grading.program import ProgramGrader
 from grader.i18n import ENGLISH
-from grader.results import Cell, Identity, Program, Submission
+from grader.judge.mistakes import UNCALLABLE, UNIVERSAL
+from grader.judge.program import Cell, Program
+from grader.results import Identity, Submission
 from tests import forked
 
 ROOT = Path(__file__).parents[1]
@@ -26,7 +27,7 @@ REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
 SKELETON = (ROOT / "assignment" / "reinas.py").read_text("utf-8")
 EXERCISE = api.open_exercise()
 WANTED = api.wanted(EXERCISE)
-MISTAKES = [*UNCALLABLE, *EXERCISE.mistakes]
+MISTAKES = [*UNCALLABLE, *UNIVERSAL, *EXERCISE.own_mistakes]
 POINTS = {name: task.points for name, task in EXERCISE.tasks.items()}
 
 # It earns 10 points, and is quick to grade: for tests that are not about grading.

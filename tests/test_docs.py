@@ -1,10 +1,11 @@
 import re
 
 import grader.course.course_file as policy
-from grader.grading import budget, checks, locating, reference
+from grader.grading import checks, reference
 from grader.intake import limits
-from grader.sandbox import allowance, engine, instance, session
-from grader.sandbox.guest import calls, values
+from grader.judge import allowance, budget, locating, session, source
+from grader.judge.guest import calls, values
+from grader.runners.sandbox import engine, instance
 from tests.kit import MISTAKES, ROOT
 
 
@@ -32,7 +33,7 @@ LIMITS = {
     "Fuel for all the work on one student": allowance.STUDENT_FUEL,
     "Of it, for top-level code": allowance.SET_UP_FUEL,
     "Fuel for one run of the top-level code": session.LOAD_FUEL,
-    "Fuel for splitting and compiling a file": session.OUTLINE_FUEL,
+    "Fuel for splitting and compiling a file": source.OUTLINE_FUEL,
     "Fuel for a call, beyond a small base": budget.FACTOR,
     "Fuel for a call of the reference": reference.REFERENCE_FUEL,
     "Fuel for the search for the line, for each task": locating.SEARCH_FUEL,
@@ -65,7 +66,9 @@ def test_only_the_exercise_knows_the_tasks():
         path.relative_to(ROOT / "grader").parts[0]
         for path in (ROOT / "grader").rglob("*")
         if path.suffix in (".py", ".html")
-        and re.search(r"disponibles|resolver|Tablero|Solucion|Conflicto", path.read_text("utf-8"))
+        and re.search(
+            r"disponibles|resolver|Tablero|Solucion|Conflicto|watch_search", path.read_text("utf-8")
+        )
     ]
     assert set(knows) == {"exercise"}
 

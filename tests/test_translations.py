@@ -27,7 +27,7 @@ def test_every_text_is_translated_with_its_placeholders(language):
 
 
 def test_texts_are_found_in_code_templates_and_docstrings():
-    assert {"Mend this first", "What to hand in"} <= ENGLISH
+    assert {"Fix this first", "What to hand in"} <= ENGLISH
     assert "After each queen, lower k by one." in catalogue(EXERCISE.folder / "locale", "es")
     assert LANGUAGES == ("en", "es", "pt")
 

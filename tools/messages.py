@@ -9,7 +9,7 @@ import sys
 from grader import api
 from grader.authoring import catalogues
 from grader.authoring.commands import translate
-from grader.handout.files import SUPPORT
+from grader.handout.files import TEST_FILE
 from grader.i18n import CATALOGUES, LANGUAGES
 
 
@@ -17,8 +17,7 @@ def texts() -> catalogues.Texts:
     """The kit's own."""
     marked = catalogues.marked_texts(CATALOGUES.parent)
     yield from ((text, where) for text, where in marked if not where.startswith("exercise/"))
-    for path in sorted(SUPPORT.glob("public_*.py")):
-        yield from catalogues.docstring_texts(ast.parse(path.read_bytes()), path.name)
+    yield from catalogues.docstring_texts(ast.parse(TEST_FILE.read_bytes()), TEST_FILE.name)
 
 
 if __name__ == "__main__":

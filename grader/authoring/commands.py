@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from grader import api
-from grader.authoring import catalogues, mutants, new
+from grader.authoring import catalogues, mutants, new, upgrade
 from grader.errors import InputError
 from grader.grading.exercise import Exercise, load
-from grader.grading.package import QUEENS
+from grader.grading.package import BUILT_IN
 from grader.i18n import Translator
 from grader.reports.terminal import echo
 from grader.text import one_line
@@ -21,11 +21,25 @@ def start(target: Path, is_copy: bool, folder: Path | None, renames: tuple[str, 
     names = {
         old.strip(): name.strip() for old, _, name in (pair.partition("=") for pair in renames)
     }
-    new.copy(load((folder or QUEENS) if is_copy else new.STARTER), target, names)
+    new.copy(load((folder or BUILT_IN) if is_copy else new.STARTER), target, names)
     api.sandbox(lambda message: echo(message, err=True))
     solution = api.open_exercise(target).solution.path.name
     echo(f"Edit {target / 'solution' / solution} and {target / 'checks'}. Then run:")
     echo(f"  queens handout --exercise {target} --out handout")
+    return 0
+
+
+def bring_up_to_date(folder: Path) -> int:
+    exercises = upgrade.exercises_in(folder)
+    if not exercises:
+        echo(f"{folder} keeps no exercise of its own, so there is nothing to upgrade.")
+    for exercise in exercises:
+        if changed := upgrade.upgrade(exercise):
+            echo(f"Changed in {exercise}: {', '.join(changed)}")
+            echo(f"The earlier files are in {exercise / upgrade.BACKUP}.")
+        api.sandbox(lambda message: echo(message, err=True))
+        api.open_exercise(exercise)
+        echo(f"{exercise} is up to date, and its reference passes its checks.")
     return 0
 
 

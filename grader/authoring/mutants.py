@@ -21,10 +21,12 @@ from grader.errors import InputError
 from grader.grading.exercise import Exercise
 from grader.grading.program import ProgramGrader
 from grader.i18n import ENGLISH
-from grader.results import Cell, Identity, Program, Submission
-from grader.sandbox.guest.calls import Manner
-from grader.sandbox.instance import Trap
-from grader.sandbox.session import Session, pack
+from grader.judge.cases import Case, Scenario
+from grader.judge.guest.calls import Options
+from grader.judge.program import Cell, Program
+from grader.judge.runner import Trap
+from grader.judge.session import Request, Session
+from grader.results import Identity, Submission
 
 CAUGHT, SAME = "lost points in its own task only", "behaves the same, and keeps full marks"
 UNSETTLED = "keeps full marks: add a check, unless it behaves the same"
@@ -121,12 +123,11 @@ def _right_behaviour(exercise: Exercise, task: str) -> list[object]:
 
 def _behaviour(exercise: Exercise, source: str, task: str) -> list[object]:
     session = Session(exercise.reference.source([source]))
-    manner = Manner(spied=exercise.part("mutants", "SPIED", {}).get(task))
+    options = Options(spied=exercise.part("mutants", "SPIED", {}).get(task))
     seen: list[object] = []
     for size, calls in enumerate(exercise.part("mutants", "calls")(task), 1):
-        batch, _used = session.call(
-            task, pack([(args, {}) for args in calls]), _FUEL * 3**size, 1, manner
-        )
+        scenario = Scenario(tuple(Case(task, args) for args in calls))
+        batch, _used = session.run(Request((scenario,), _FUEL * 3**size, options))
         if isinstance(batch, Trap):
             return [*seen, batch]
         printed = {at: exercise.reference.tidy_lines(text) for at, text in batch.outputs.items()}

@@ -18,7 +18,7 @@ from grader.gradebook.matching import Matched, match
 from grader.gradebook.roster import read_roster
 from grader.gradebook.upload import Upload
 from grader.grading.exercise import Exercise
-from grader.grading.package import QUEENS
+from grader.grading.package import BUILT_IN
 from grader.i18n import ENGLISH
 from grader.intake.classes import Class, open_class
 from grader.intake.hand_ins import HandIn
@@ -126,7 +126,7 @@ class ClassRun:
 
     def _graded_exercise(self) -> GradedExercise:
         exercise = self.exercise
-        is_own = exercise.folder != QUEENS
+        is_own = exercise.folder != BUILT_IN
         name = one_line(exercise.folder.name) if is_own else ENGLISH(exercise.title)
         return GradedExercise(name, tuple(exercise.tasks), is_own)
 

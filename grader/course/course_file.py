@@ -8,11 +8,12 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from grader.charsets import decode
 from grader.course.entries import Entry
 from grader.course.lateness import Late
 from grader.course.policy import Course, Points
@@ -20,7 +21,7 @@ from grader.course.task_scores import share_of
 from grader.course.times import moment
 from grader.errors import InputError
 from grader.i18n import LANGUAGES
-from grader.text import decode
+from grader.judge.tasks import Task
 
 MAX_BYTES = 5_000_000
 _MAX_DAYS = 10_000
@@ -31,13 +32,6 @@ _SYNTAX = (
     'Text and dates go in straight quotes, as in "2026-03-14 23:59", and numbers take a decimal '
     "point: 7.5"
 )
-
-
-class Task(Protocol):
-    @property
-    def points(self) -> float: ...
-    @property
-    def helpers(self) -> tuple[str, ...]: ...
 
 
 def read_course(

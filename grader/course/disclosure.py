@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.feedback import Feedback, Finding, Graded
+from grader.feedback import Feedback, Graded
 from grader.i18n import _
+from grader.judge.feedback import Finding
 
 Level = Literal["full", "hints", "score"]
 

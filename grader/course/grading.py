@@ -17,7 +17,7 @@ from grader.course.ungraded import fault
 from grader.feedback import Graded
 from grader.grading import inputs
 from grader.grading.exercise import Exercise, load
-from grader.grading.package import QUEENS
+from grader.grading.package import BUILT_IN
 from grader.grading.program import ProgramGrader
 from grader.grading.soundness import sound
 from grader.intake.choosing import Wanted
@@ -27,12 +27,15 @@ from grader.results import Submission
 
 def open_exercise(folder: Path | None = None) -> Exercise:
     """By default, the queens. One that could not grade rightly is refused."""
-    return sound(load(folder or QUEENS))
+    return sound(load(folder or BUILT_IN))
 
 
 def wanted(exercise: Exercise) -> Wanted:
-    scripts = (p.name.removesuffix(".jinja") for p in exercise.folder.glob("handout/[!_.]*"))
-    tools = (f"test_{exercise.stem}.py", "conftest.py", *scripts, "support", "pytest.ini")
+    own = [p.name.removesuffix(".jinja") for p in exercise.folder.glob("handout/[!_.]*")]
+    tests = (f"test_{exercise.stem}.py", "support.py", "pytest.ini")
+    # Students may still have a handout from release 0.2, which had these too.
+    earlier = ("support", "conftest.py", *(f"{Path(name).stem}.html" for name in own))
+    tools = (*tests, *own, *earlier)
     return Wanted(exercise.stem, list(exercise.tasks), tools)
 
 
@@ -61,7 +64,7 @@ def grade_all(
         else:
             waiting.append(hand_in)  # It is read again later, so that the class need not be held.
 
-    folder = None if exercise.folder == QUEENS else exercise.folder
+    folder = None if exercise.folder == BUILT_IN else exercise.folder
     job = _Job(folder, course.points, course.language, quick)
     submissions = (hand_in.read(files) for hand_in in waiting)
     if executor:

@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
 from grader.feedback import Graded
+from grader.judge.allowance import STUDENT_SECONDS
 from grader.results import Submission
-from grader.sandbox.allowance import STUDENT_SECONDS
 
 Job = Callable[[Submission], Graded]
 OnFault = Callable[[Submission, str], Graded]

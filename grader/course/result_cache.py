@@ -14,16 +14,18 @@ from msgspec.structs import asdict, replace
 
 from grader import feedback, flags, i18n, results
 from grader.feedback import Graded
+from grader.judge.failures import Verdict
+from grader.judge.feedback import Difference, Finding, LeftOut, Picture
+from grader.judge.program import Cell, Program, SourceLine
 from grader.results import Identity, Status, Submission
 
 _T = TypeVar("_T")
 _NOBODY = Identity("", "")
 _CHECKSUM_BYTES = 32
 _DATA_CLASSES = (
-    *(feedback.Graded, feedback.Feedback, feedback.Finding, feedback.LeftOut),
-    *(feedback.Difference, feedback.Picture, flags.Flag, i18n.Message),
-    *(results.Report, results.TaskResult, results.Outcome, results.Status, results.Verdict),
-    *(results.Program, results.Cell, results.SourceLine),
+    *(feedback.Graded, feedback.Feedback, flags.Flag, i18n.Message),
+    *(results.Report, results.TaskResult, results.Outcome, results.Status, Verdict),
+    *(Finding, LeftOut, Difference, Picture, Program, Cell, SourceLine),
 )
 # A struct whose fields are given by keyword is pickled through a function of msgspec's.
 _BLANK_REPORT = results.Report(id="", name="", status=Status.MISSING, score=None, max_score=0)

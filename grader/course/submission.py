@@ -10,8 +10,9 @@ from grader.feedback import Graded
 from grader.flags import Flag
 from grader.grading.program import GradedProgram, ProgramGrader
 from grader.i18n import Message, _
-from grader.results import Program, Refusal, Report, Submission
-from grader.sandbox.allowance import Allowance
+from grader.judge.allowance import Allowance
+from grader.judge.program import Program
+from grader.results import Refusal, Report, Submission
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def _naming(latest: Graded, time: str, program: Program, earlier: Report) -> Gra
         time=time,
         percent=_percent(earlier),
     )
-    shown = structs.replace(program, file=f"{time}/{program.file}")
+    shown = replace(program, file=f"{time}/{program.file}")
     others = (*latest.feedback.other_programs, shown)
     feedback = structs.replace(latest.feedback, other_programs=others)
     return structs.replace(latest, feedback=feedback).flagged(Flag("earlier-attempt", note, time))

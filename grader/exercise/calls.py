@@ -11,7 +11,8 @@ from typing import Any
 from grader.checking import Case, Cases
 
 from . import reference
-from .board import attacker
+from .attacks import attacker
+from .common.sizes import is_edge, size_of
 from .reference import REFERENCE
 
 _SEARCHES = ("resolver", "primeraSolucion", "resolverPila")
@@ -70,19 +71,13 @@ def _budget(call: Case, n: int) -> None:
         call.spied = "hayConflicto"
 
 
-def size_of(call: Case) -> int:
-    given = call.args[0]
-    if call.task == "hayConflicto":
-        return int(max(4, *map(max, given)))
-    if call.task in ("resolverPila", "pintaTablero"):
-        return given if isinstance(given, int) else len(given)
-    return int(call.args[1]) if call.args[1:] else 8
-
-
-def is_edge(call: Case) -> bool:
-    """The board of one square, or a placement that is already complete."""
-    has_ocup = call.task in ("disponibles", "resolver", "primeraSolucion")
-    return has_ocup and size_of(call) in (1, len(call.args[0]))
+@cache
+def spied_on(n: int) -> Case:
+    """resolverPila on any board, with its tries recorded."""
+    usual = case("resolverPila", n)
+    return Case(
+        usual.task, usual.args, {}, usual.rank, "hayConflicto", usual.budget_like, usual.warm_up
+    )
 
 
 def _each(task: str, calls: Iterable[tuple[Any, ...]], are_legal: bool = False) -> Cases:
@@ -203,7 +198,8 @@ def every_call() -> Cases:
 # The public tests show these calls' answers too, beside the docstrings' examples.
 PUBLIC = (
     *_each("disponibles", [([0], 4), ([2], 4), ([0, 3], 4), ([3, 0], 5), ([4, 1, 3], 6)]),
-    *(Solve.SIZES[0], Solve.SIZES[1], *Solve.DRAWING_4, Draw.SIZES[0], First.SIZES[1]),
+    *(Solve.SIZES[0], Solve.SIZES[1], Solve.SIZES[3]),
+    *(*Solve.DRAWING_4, Draw.SIZES[0], First.SIZES[1]),
     *_each(
         "hayConflicto",
         [_stack([1], 0), _stack([1], 1), _stack([2], 0)]

@@ -9,7 +9,7 @@ SPIED = {"resolverPila": "hayConflicto"}
 
 
 def calls(task: str) -> Iterator[list[tuple[Any, ...]]]:
-    """Every call within the contract, board by board, but for the dearest starts of the largest."""
+    """Every call within the contract, board by board, with fewer starts on the largest."""
     for n in range(1, 10):
         sizes: list[tuple[int, ...]] = [(n,), ()] if n == 8 else [(n,)]
         starts = prefixes(n) if n < 7 else [[], *prefixes(n)[-400::7]]

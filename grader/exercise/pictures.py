@@ -1,18 +1,19 @@
 """The notebook's figures, and the student's search beside the slides'."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import zip_longest
-
-from msgspec.structs import asdict
 
 from grader.checking import Failure, Picture, Reply, Student, _
 
-from . import board
-from .answers import stacks_a_solution
-from .calls import EXAMPLE_BOARD, size_of
-from .handout.watch_search import SCRIPT, Search, drawn, for_script, observed, returned
+from .attacks import attacker
+from .calls import EXAMPLE_BOARD
+from .common import board
+from .common.answers import stacks_a_solution
+from .common.player import SCRIPT, Search, drawn, for_script, observed, returned
+from .common.sizes import size_of
+from .common.stack_search import follows_the_slides, traced, tries
 from .reference import Stack, hayConflicto, slides_tries
-from .stack_search import follows_the_slides, traced, tries
 
 _EVENTS = {
     "push": _("Push a queen on the next row."),
@@ -60,14 +61,14 @@ def slides_search(n: int, narrated: bool) -> Search:
 
 
 def student_search(student: Student, reply: Reply) -> Search:
-    n, ending = size_of(reply.case), returned(str(reply.case), reply.show(reply.sent), _)
+    n, ending = size_of(reply.case), returned(str(reply.case), reply.show(reply.sent))
     try:
         student.must((reply.case,), stacks_a_solution)
     except Failure as failure:
         ending = failure.what
     asked = list(map(asdict, student.questions(reply)))
-    search = observed(n, asked, ending, reply.trap is not None, _)
-    for step in search["steps"] if "hayConflicto" in student.session.substitutes else ():
+    search = observed(n, asked, ending, reply.trap is not None)
+    for step in search["steps"] if "hayConflicto" in student.stand_ins else ():
         step["notes"].append(_("The answer comes from a correct `hayConflicto`, not from yours."))
     return _with_attacks(search)
 
@@ -76,7 +77,7 @@ def _with_attacks(search: Search) -> Search:
     """A line is drawn only where a queen really attacks, whatever hayConflicto answered."""
     for step in search["steps"]:
         stack = step["stack"]
-        if stack and (source := board.attacker(stack[-1], stack[:-1])):
+        if stack and (source := attacker(stack[-1], stack[:-1])):
             step["attacker"] = source
             step["notes"].append(board.attack(source, stack[-1]))
     return search
@@ -108,7 +109,7 @@ def player(n: int, mine: Search | None = None) -> Picture:
         s["steps"][still]["notes"] + s["ending"] * (still + 1 == len(s["steps"])) for s in searches
     ]
     data = {
-        "for_script": for_script(n, searches, start, _),
+        "for_script": for_script(n, searches, start),
         "without_script": list(zip([s["title"] for s in searches], blocks, notes, strict=True)),
         "script": SCRIPT.read_text("utf-8"),
     }

@@ -1,16 +1,17 @@
 """What the public tests try beyond the examples. Students get only digests of these answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from grader.checking import Case, Picture
-from grader.handout.methods import Act, Method
+from grader.checking import Act, Case
 
-from . import board
-from .calls import PUBLIC, Available, Conflict, Draw, First, OnStack, Solve, case, is_edge, size_of
+from .attacks import attacker, is_a_solution
+from .calls import PUBLIC, Available, Conflict, Draw, First, OnStack, Solve, case, prefixes
+from .common.sizes import is_edge, size_of
 
-_MOST = 100
+_MOST_SOLUTIONS = 3000  # A wrong program may never run out of them.
 
 # A part of the grader's calls, so that a table of them fails. No large board is nearly full.
 MORE = (
@@ -20,21 +21,14 @@ MORE = (
     case("disponibles", Solve.PREFIXED_8[3].args[0]),
     *(*Solve.SIZES[2:5], *Solve.PREFIXED_8[:2], *Solve.UNSOLVABLE, *Solve.EDGES),
     *(*Solve.DRAWING_8[1:], *Solve.DRAWING_GIVEN),
-    *(Draw.SIZES[2], Draw.SIZES[8], Draw.SIZES[-1]),
+    *(Draw.SIZES[2], Draw.SIZES[8], Draw.SIZES[-1], Draw.BOARDS_8[0]),
     *(*First.SIZES[2:5], First.BOARD_8[1], *First.UNSOLVABLE, *First.EDGES),
     *Conflict.STACKS[1::2],
-    *(*OnStack.UNSOLVABLE, OnStack.SIZES[3], *OnStack.BOARD_8),
-)
-METHODS = (
-    Method("recursive", (*Solve.DEAD_ENDS, case("resolver", [], 5))),
-    Method("stops early", (case("primeraSolucion", [], 6), case("primeraSolucion", [], 7))),
-    Method("stops early", (case("primeraSolucion", []), case("primeraSolucion", [], 9))),
-    Method("loop", OnStack.TRACED[:2]),
-    Method("order", OnStack.TRACED),
+    *(*OnStack.UNSOLVABLE, OnStack.SIZES[3], *OnStack.BOARD_8, *OnStack.TRACED),
 )
 
 
-def _is_telling(call: Case) -> bool:
+def _distinguishes(call: Case) -> bool:
     """Whether programs with one and the same mistake answer it alike, and at little cost."""
     given, n = call.args[0], size_of(call)
     if call.task in ("disponibles", "hayConflicto"):
@@ -46,23 +40,26 @@ def _is_telling(call: Case) -> bool:
 
 # A mistake is named by its answers to these. The last ones tell look-alikes apart.
 TELLING = (
-    *filter(_is_telling, (*PUBLIC, *OnStack.TRACED, *MORE, *First.SIZES[:1])),
+    *filter(_distinguishes, (*PUBLIC, *OnStack.TRACED, *MORE, *First.SIZES[:1])),
     case("hayConflicto", [(1, 1), (2, 2), (3, 8)]),
     *(Solve.EDGES[1], First.EDGES[1]),
 )
 
 
-def pictures(call: Case) -> dict[int | None, Picture | None]:
-    """By the column that is wrongly offered or left out. Under None, for any wrong answer."""
-    given, n = call.args[0], size_of(call)
-    if call.task == "hayConflicto":
-        is_explained = bool(board.attacker(given[-1], given[:-1])) == call.value
-        return {None: board.picture(n, given[:-1], given[-1], 1)} if is_explained else {}
-    if call.task != "disponibles":
-        return {}
-    queens, row = list(enumerate(given)), len(given)
-    explained = (c for c in range(n) if bool(board.attacker((row, c), queens)) != (c in call.value))
-    return {column: board.picture(n, queens, (row, column), 0) for column in explained}
+def _explanations() -> Iterator[partial[Any]]:
+    """What it takes to say why a wrong answer to an example is wrong, and to draw it."""
+    for call in (*PUBLIC, *Available.EXAMPLES, *Conflict.EXAMPLES):
+        given = call.args[0]
+        if call.task == "hayConflicto":
+            yield partial(attacker, given[-1], given[:-1])
+        for column in range(size_of(call)) if call.task == "disponibles" else ():
+            yield partial(attacker, (len(given), column), list(enumerate(given)))
+    for n in (4, 6):
+        solutions = (tuple(ocup) for ocup in prefixes(n) if len(ocup) == n)
+        yield from (partial(is_a_solution, solution) for solution in solutions)
+
+
+RECORDED = tuple(_explanations())
 
 
 def act(version: Callable[..., Any], call: Case) -> Act:
@@ -77,9 +74,11 @@ def act(version: Callable[..., Any], call: Case) -> Act:
         return Act(version(given))
     if call.task == "resolverPila":
         tried, result, ends = version().run(n)
-        return Act(result, None, tried[:_MOST], ends)
+        return Act(result, None, tried, ends)
     ocup = list(given)
-    found = [*map(list, islice(version(ocup, n), _MOST if call.task == "resolver" else 1))]
+    found = [
+        *map(list, islice(version(ocup, n), _MOST_SOLUTIONS if call.task == "resolver" else 1))
+    ]
     lines = [f"Solucion {at} {''.join(map(str, one))}" for at, one in enumerate(found, 1)]
     answer = lines if call.task == "resolver" else next(iter(found), None)
     return Act(answer, [ocup, *call.args[1:]] if ocup != given else None)

@@ -9,7 +9,6 @@ from grader.checking import reference_of
 Stack = list[tuple[int, int]]
 
 REFERENCE = reference_of(Path(__file__).resolve().parent)
-tidy_lines = REFERENCE.tidy_lines
 _module = REFERENCE.solution.module()
 disponibles: Callable[[list[int], int], list[int]] = _module["disponibles"]
 primeraSolucion: Callable[[list[int], int], list[int] | None] = _module["primeraSolucion"]

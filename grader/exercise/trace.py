@@ -2,9 +2,9 @@
 
 from grader.checking import ENGLISH, InputError, Picture, Student, Translator
 
-from .handout.watch_search import MAX_SIZE, Search, play
+from .calls import spied_on
+from .common.player import MAX_SIZE, Search, play
 from .pictures import player, slides_search, student_search
-from .stack_search import spied_on
 
 
 class Trace:

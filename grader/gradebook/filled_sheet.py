@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.gradebook import offers
+from grader.gradebook import exported
 from grader.gradebook.roster import Roster, Row
 from grader.gradebook.sheet import SEPARATORS
 from grader.i18n import Translator
@@ -32,10 +32,10 @@ def filled_in(
         table[row.index] += [""] * (width - len(table[row.index]))
     for report in sent:
         row = rows[report.id]
-        grade = offers.scaled(offers.share_of(report), row.maximum or report.max_score)
+        grade = exported.scaled(exported.share_of(report), row.maximum or report.max_score)
         table[row.index][roster.grade] = str(grade).replace(".", roster.decimal_mark)
         if roster.comment is not None:
-            lines = list(offers.comment_lines(report, say))
+            lines = list(exported.comment_lines(report, say))
             text = _as_html(lines) if roster.kind == "moodle" else " | ".join(lines)
             table[row.index][roster.comment] = as_text(text)
     if roster.kind != "plain":

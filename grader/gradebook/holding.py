@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.flags import Flag
-from grader.gradebook.offers import CurrentRow
+from grader.gradebook.exported import CurrentRow
 from grader.gradebook.roster import Roster, Row
 from grader.i18n import Message, Translator, _
 from grader.results import History, Report, Status
@@ -39,7 +39,7 @@ def decide(
         return RowPlan(False, history, sends_only_the_page=is_free and roster.kind == "moodle")
     if report.score is None or is_excused(roster, row):
         return RowPlan(False, history)
-    new = current.offer(report, say)
+    new = current.to_export(report, say)
     agrees = bool(current.grade) and current.has_grade_of(new)
     if roster.kind == "plain":  # It is copied, and no platform reads it.
         return RowPlan(
@@ -48,7 +48,9 @@ def decide(
 
     # A comment that is ours to the letter needs no record. A bare number could be anybody's.
     known = (*history.offers, new) if new.comment else history.offers
-    ours = [at for at, offer in enumerate(known) if current.is_filled and current.is_from(offer)]
+    ours = [
+        at for at, earlier in enumerate(known) if current.is_filled and current.is_from(earlier)
+    ]
     if ours:  # The platform has had this one, so an older one can only come back by hand.
         history = replace(history, offers=history.offers[ours[0] :])
 
@@ -62,7 +64,7 @@ def decide(
         is_settled = agrees and (by_hand or roster.comment is None)
         return RowPlan(False, replace(history, is_held=True), None if is_settled else flag)
 
-    offers = (*(offer for offer in history.offers if offer != new), new)
+    offers = (*(earlier for earlier in history.offers if earlier != new), new)
     sheets = tuple(sorted({*history.sheets, roster.sheet.fingerprint}))
     history = replace(history, offers=offers, sheets=sheets, is_held=False)
     is_unchanged = not current.is_filled or (agrees and (ours or not current.has_comment))

@@ -13,10 +13,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.flags import seen_code
-from grader.gradebook import offers
+from grader.gradebook import exported
 from grader.intake.hand_ins import NO_WORK
+from grader.judge.failures import Verdict
+from grader.judge.program import Program
 from grader.reports.file_names import file_names
-from grader.results import GradedExercise, History, Offer, Program, Report, Results, Status, Verdict
+from grader.results import ExportedGrade, GradedExercise, History, Report, Results, Status
 from grader.text import number, printable
 
 UNKNOWN_WORK = "unknown"  # It begins the name of any work whose files were not fingerprinted.
@@ -138,7 +140,7 @@ def _first_history(results: Results, root: Path) -> dict[str, History]:
     return {
         report.id: History(
             _first_work(report, root / "feedback" / f"{names[report.id]}.html"),
-            offers=_first_offers(report) if had_upload and report.score is not None else (),
+            offers=_first_exported(report) if had_upload and report.score is not None else (),
         )
         for report in results.students
     }
@@ -156,16 +158,16 @@ def _named_by_code(code: str) -> str:
     return f"{UNKNOWN_WORK}-{hashlib.sha256(code.encode(errors='replace')).hexdigest()[:12]}"
 
 
-def _first_offers(report: Report) -> tuple[Offer, ...]:
-    """The language of the comment was not stored, so there is an offer for each."""
-    found: dict[Offer, None] = {}
+def _first_exported(report: Report) -> tuple[ExportedGrade, ...]:
+    """The language of the comment was not stored, so there is one for each."""
+    found: dict[ExportedGrade, None] = {}
     for label in ("Automatic score", "Nota automática"):
         lines = [f"{n}: {number(t.score)}/{number(t.max_score)}" for n, t in report.tasks.items()]
         if report.automatic_score is not None and report.automatic_score != report.score:
             lines.append(f"{label}: {number(report.automatic_score)}.")
         if report.adjustment:
             lines.append(printable(report.adjustment.comment, 5000))
-        found[Offer(offers.share_of(report), offers.fingerprint("".join(lines)))] = None
+        found[ExportedGrade(exported.share_of(report), exported.fingerprint("".join(lines)))] = None
     return tuple(found)
 
 

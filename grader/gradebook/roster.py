@@ -9,7 +9,7 @@ from typing import Literal
 
 from grader.errors import InputError
 from grader.gradebook.moodle_status import state_of
-from grader.gradebook.sheet import Sheet, readings
+from grader.gradebook.sheet import Sheet, with_each_separator
 from grader.gradebook.table import Table
 from grader.text import folded, one_line
 
@@ -94,7 +94,7 @@ class Roster:
 
 
 def read_roster(path: Path, column: str | None = None) -> Roster:
-    sheets = readings(path)
+    sheets = with_each_separator(path)
     tables = []
     for sheet in sheets:
         filled = [index for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from grader.charsets import decode
 from grader.errors import InputError
 from grader.intake import limits
-from grader.text import decode, folded
+from grader.text import folded
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 # A label and figures, with no other word: a student called Total would have a name beside it.
@@ -48,7 +49,7 @@ class Sheet:
         return (mark + text.getvalue()).encode(self.encoding, "xmlcharrefreplace")
 
 
-def readings(path: Path) -> list[Sheet]:
+def with_each_separator(path: Path) -> list[Sheet]:
     """The file read with each separator. The caller knows which one makes a header."""
     try:
         if path.stat().st_size > limits.ROSTER_BYTES:

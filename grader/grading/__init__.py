@@ -1,1 +1,1 @@
-"""Run an exercise's checks on submissions. Nothing here knows which exercise it is."""
+"""Open an exercise, run its checks through pytest, and turn what the judge finds into a grade."""

@@ -20,23 +20,21 @@ import pytest
 
 from grader.errors import GraderFault, InputError
 from grader.grading import plugin
-from grader.grading.blame import blame
-from grader.grading.cases import Failure
-from grader.grading.student import calls_of, cast_for
-from grader.grading.tasks import Check
-from grader.grading.trial import Trial
+from grader.grading.student import Fixtures
 from grader.i18n import Message
-from grader.sandbox.allowance import OverLimit
+from grader.judge.allowance import OverLimit
+from grader.judge.blame import blame
+from grader.judge.failures import Failure
+from grader.judge.rubric import Skipped
+from grader.judge.student import calls_of
+from grader.judge.task_run import TaskRun
+from grader.judge.tasks import Check
 
 CHECK_SECONDS = 120
 _UNUSED_PLUGINS = (
     "cacheprovider capture faulthandler junitxml logging pastebin stepwise terminal subtests "
     "threadexception unittest unraisableexception warnings doctest legacypath setuponly debugging"
 ).split()
-
-
-class Skipped(Exception):
-    """The check has no points, to win or to lose."""
 
 
 class _TimedOut(BaseException):
@@ -48,7 +46,7 @@ class Checks:
 
     def __init__(self, folder: Path) -> None:
         self._errors: list[BaseException] = []
-        self._cast: plugin.Cast | None = None
+        self._fixtures: Fixtures | None = None
         arguments = [str(folder / "checks"), f"--rootdir={folder}", f"--confcutdir={folder}"]
         arguments += ["-c", os.devnull, "--disable-plugin-autoload", "--assert=plain"]
         arguments += ["--import-mode=importlib", "-ppytest_timeout", f"--timeout={CHECK_SECONDS}"]
@@ -56,7 +54,7 @@ class Checks:
         with _seeded():
             config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
             config.pluginmanager.register(self)
-            config.stash[plugin.CAST] = self._current_cast
+            config.stash[plugin.FIXTURES] = self._current_fixtures
             silent = SimpleNamespace(sep=lambda *_a, **_k: None, write=lambda *_a: None)
             config.get_terminal_writer = lambda: silent  # type: ignore[method-assign,assignment,return-value]
             config.hook.pytest_configure.call_historic(kwargs={"config": config})
@@ -69,15 +67,15 @@ class Checks:
             raise self._errors[0]
         self.all = sorted(_described(session.items), key=lambda check: check.about)
 
-    def run(self, check: Check, trial: Trial) -> Failure | None:
+    def run(self, check: Check, run: TaskRun) -> Failure | None:
         """Anything but a verdict on the student is our own fault, and is raised as one."""
         item, self._errors = self._session.items[check.item], []
-        self._cast = student, _oracle, arguments = cast_for(trial)
+        self._fixtures = fixtures = Fixtures(run)
         try:
             with _seeded():
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         finally:
-            arguments.undo()
+            fixtures.undo()
         if not self._errors:
             return None
         raised = self._errors[0]
@@ -89,7 +87,8 @@ class Checks:
             raise GraderFault(f"the check {check.task}.{check.name} did not end in time")
         if isinstance(raised, pytest.skip.Exception | pytest.xfail.Exception) or _may_fail(item):
             raise Skipped
-        if failure := blame(raised, calls_of(student), trial):
+        is_verdict = isinstance(raised, AssertionError | pytest.fail.Exception)
+        if failure := blame(raised, calls_of(fixtures.student), run, is_verdict):
             return failure.with_traceback(None)
         why = (
             f"no fixture {raised.argname}"
@@ -98,9 +97,9 @@ class Checks:
         )
         raise GraderFault(f"the check {check.task}.{check.name} is broken: {why}") from raised
 
-    def _current_cast(self, _item: pytest.Item) -> plugin.Cast:
-        assert self._cast is not None
-        return self._cast
+    def _current_fixtures(self, _item: pytest.Item) -> Fixtures:
+        assert self._fixtures is not None
+        return self._fixtures
 
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector:
         """A package would be imported anew before each check."""

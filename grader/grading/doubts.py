@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.flags import Flag
-from grader.grading.attempts import Attempt
-from grader.grading.budget import HEADROOM
-from grader.grading.tasks import About
 from grader.i18n import Message, _
-from grader.results import Program, Verdict
-from grader.sandbox.instance import Trap
-from grader.sandbox.replies import Outline
+from grader.judge.attempts import Attempt
+from grader.judge.budget import HEADROOM
+from grader.judge.failures import Verdict
+from grader.judge.program import Program
+from grader.judge.responses import Outline
+from grader.judge.runner import Trap
+from grader.judge.tasks import About
 from grader.text import printable
 
 _LONGEST_EXCERPT = 20_000
@@ -26,20 +27,20 @@ _DEF = re.compile(r"\bdef\s+(\w+)\s*\(")
 
 def doubts(attempt: Attempt, program: Program) -> Iterator[Flag]:
     """The flags for a task that lost points."""
-    task = attempt.trial.task.name
+    task = attempt.run.task.name
     for flag_id, message in _doubts_of_the_run(attempt):
         yield Flag(flag_id, message, subject=task, tasks=(task,))
-    if other_version := _other_version(attempt, attempt.trial.session.outline, program):
+    if other_version := _other_version(attempt, attempt.run.session.outline, program):
         yield replace(other_version, tasks=(task,))
 
 
 def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
     """Each as a flag's id and its message."""
-    trial = attempt.trial
-    session, name = trial.session, trial.task.name
+    run = attempt.run
+    session, name = run.session, run.task.name
     yield from (("check-doubt", f.doubt) for f in attempt.failures.values() if f.doubt)
 
-    crashes = [reply.crash for reply in trial.seen.values() if reply.crash]
+    crashes = [reply.crash for reply in run.seen.values() if reply.crash]
     kinds = {crash.kind for crash in crashes}
     if "NameError" in kinds:  # The name may be one that top-level code failed to give a value.
         crashes += session.set_up.failures.values()
@@ -55,14 +56,14 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
         doubt = _("{task} uses a part of the system that the sandbox does not have.", task=name)
         yield "uses-system", doubt
     errors = [crash.message for crash in crashes if crash.kind == "SyntaxError"]
-    errors += [trial.function.error[1]] if trial.function and trial.function.error else []
+    errors += [run.function.error[1]] if run.function and run.function.error else []
     if any(map(_PASTED.match, errors)):
         doubt = _("{task} has a character that Python refuses, perhaps from pasting.", task=name)
         yield "pasted-character", doubt
-    if any(_MISREAD.search(reply.output) for reply in trial.seen.values()):
+    if any(_MISREAD.search(reply.output) for reply in run.seen.values()):
         doubt = _("{task} prints garbled characters: the file may mix two encodings.", task=name)
         yield "garbled-output", doubt
-    if any(reply.trap is Trap.OTHER for reply in trial.seen.values()):
+    if any(reply.trap is Trap.OTHER for reply in run.seen.values()):
         yield "sandbox-stopped", _("{task} made the sandbox stop in an unusual way.", task=name)
     if attempt.cut_short:
         doubt = _("{task} may depend on top-level code that takes too much work to run.", task=name)
@@ -70,8 +71,8 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
 
     answers = [check.name for check in attempt.checks if check.about is About.ANSWERS]
     verdicts = {attempt.failures[c].verdict for c in answers if c in attempt.failures}
-    done = [reply for reply in trial.seen.values() if reply.finished]
-    least = min((r.case.work for r in trial.seen.values() if r.ran_away), default=0)
+    done = [reply for reply in run.seen.values() if reply.finished]
+    least = min((r.case.work for r in run.seen.values() if r.ran_away), default=0)
     is_slow = any(reply.fuel > HEADROOM * reply.case.work for reply in done)
     only_larger = len(done) > 2 and all(reply.case.work < least for reply in done)
     if verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET} and (is_slow or only_larger):
@@ -83,11 +84,11 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
 
 def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag | None:
     """A `def` of something that the task uses, in any place where it was not what ran."""
-    task, function = attempt.trial.task, attempt.trial.function
-    stood_in = {outline.names[name] for name in attempt.substitutes}
+    task, function = attempt.run.task, attempt.run.function
+    stood_in = {outline.names[name] for name in attempt.stand_ins}
     uses = {task.name, *task.aliases, *(function.uses if function else ())} - stood_in
     lines = [line for cell in program.cells for line in cell.text.split("\n")]
-    ran, replaced = set(attempt.trial.session.variant.steps), attempt.trial.session.set_up.replaced
+    ran, replaced = set(attempt.run.session.variant.steps), attempt.run.session.set_up.replaced
     steps = [step for at, step in enumerate(outline.steps) if at in ran]
     newest = {
         step.defines: step for step in steps if step.defines in uses and step.line not in replaced

@@ -7,18 +7,23 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from grader.errors import InputError
 from grader.grading import inputs
-from grader.grading.cases import Failure
 from grader.grading.checks import Checks
-from grader.grading.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
+from grader.grading.outdated import is_outdated
 from grader.grading.package import forget_modules, part_of
 from grader.grading.reference import Reference, reference_of
-from grader.grading.tasks import Check, Task
-from grader.grading.trial import Trial
 from grader.i18n import Message, Translator
+from grader.judge.failures import Failure
+from grader.judge.feedback import Picture
+from grader.judge.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
+from grader.judge.rubric import Rubric
+from grader.judge.student import Student
+from grader.judge.task_run import TaskRun
+from grader.judge.tasks import Check, Task
 
 ONE_AT_A_TIME = threading.RLock()  # pytest's session is not made for threads.
 
@@ -26,10 +31,12 @@ ONE_AT_A_TIME = threading.RLock()  # pytest's session is not made for threads.
 _FOLDERS = ("checks", "mistakes", "locale", "templates", "handout", "data")
 
 
-class Exercise:
+class Exercise(Rubric):
+    """An exercise's folder, opened. `soundness.sound` makes sure that it can grade rightly."""
+
     def __init__(self, folder: Path, reference: Reference) -> None:
         self.folder = folder
-        self.reference = reference
+        self.reference = self.expected = reference
         self.solution = reference.solution
         self.stem = self.solution.path.stem  # The name of the file to hand in.
         self.settings = reference.settings
@@ -57,7 +64,7 @@ class Exercise:
             )
         tasks = [self._task(name) for name in self.by_task]
         helpers = {helper for task in tasks for helper in task.helpers}
-        self.tasks = self.reference.tasks = {
+        self.reference.tasks = {
             task.name: replace(task, is_helper=task.name in helpers) for task in tasks
         }
 
@@ -69,7 +76,7 @@ class Exercise:
             for path in paths
             if (self.folder / path).is_file()
             and (
-                path.parts[0] in _FOLDERS
+                path.parts[0] in (*_FOLDERS, self.settings.public_package)
                 or path.match("*.py")
                 and len(path.parts) == 1
                 or path.name == "exercise.toml"
@@ -103,11 +110,6 @@ class Exercise:
         return "\n".join(ast.get_source_segment(self.solution.source, c) or "" for c in classes)
 
     @cached_property
-    def mistakes(self) -> list[Mistake]:
-        """The first that fits is named."""
-        return [*UNIVERSAL, *self.own_mistakes]
-
-    @cached_property
     def own_mistakes(self) -> list[Mistake]:
         defined = self.part("mistakes", "__dict__", {}).values()
         return list(
@@ -115,17 +117,23 @@ class Exercise:
         )
 
     def mistake_title(self, id_: str) -> Message:
-        return next(found.title for found in [*UNCALLABLE, *self.mistakes] if found.id == id_)
-
-    def diagnose(self, trial: Trial, failures: dict[str, Failure]) -> Mistake | None:
-        seen = self._evidence(trial, failures)
-        known = UNCALLABLE if trial.obstacle() else self.mistakes
-        fitting = (m for m in known if (not m.tasks or seen.task in m.tasks) and m.explains(seen))
-        return next(fitting, None)
+        known = [*UNCALLABLE, *UNIVERSAL, *self.own_mistakes]
+        return next(found.title for found in known if found.id == id_)
 
     @cached_property
-    def _evidence(self) -> Any:
-        return self.part("mistakes", "Evidence", Evidence)
+    def evidence_class(self) -> type[Evidence]:
+        found: type[Evidence] = self.part("mistakes", "Evidence", Evidence)
+        return found
+
+    def evidence(self, run: TaskRun, failures: dict[str, Failure]) -> Evidence:
+        return self.evidence_class(run, failures)
+
+    def run_check(self, check: Check, run: TaskRun) -> Failure | None:
+        return self.checks.run(check, run)
+
+    def illustrate(self, student: Student, failure: Failure) -> Picture | None:
+        illustrate = self.part("pictures", "illustrate")
+        return illustrate(student, failure) if illustrate else None
 
     def _require_known(self, names: list[str]) -> None:
         for name in names:
@@ -139,12 +147,12 @@ class Exercise:
     def _task(self, name: str) -> Task:
         node = self.solution.functions[name]
         needed = {getattr(statement, "name", "") for statement in self.solution.needed_by({name})}
-        literal = self.settings.forgiving  # Only then are they ever passed in a student's place.
+        are_passed = self.settings.forgiving  # A default is otherwise never needed as a value.
         return Task(
             name,
             self.settings.points.get(name, round(sum(c.points for c in self.by_task[name]), 6)),
             parameters=tuple(given.arg for given in [*node.args.posonlyargs, *node.args.args]),
-            defaults=tuple(self._value(d) if literal else None for d in node.args.defaults),
+            defaults=tuple(self._value(d) if are_passed else None for d in node.args.defaults),
             prints=isinstance(node.returns, ast.Constant) and node.returns.value is None,
             keyword_only=tuple(given.arg for given in node.args.kwonlyargs),
             aliases=self.settings.aliases.get(name, ()),
@@ -170,4 +178,8 @@ def load(folder: Path) -> Exercise:
 
 @cache
 def _loaded(folder: Path, reference: Reference) -> Exercise:
+    if is_outdated(folder):
+        raise InputError(
+            f"{folder} was written for an earlier release. Run: queens upgrade {quote(str(folder))}"
+        )
     return Exercise(folder, reference)

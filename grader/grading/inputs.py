@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from grader.sandbox.cache import interpreter
+from grader.runners.sandbox.cache import interpreter
 
 _KIT = Path(__file__).parents[1]
 _READING_EVENTS = ("open", "os.listdir", "os.scandir")

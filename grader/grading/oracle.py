@@ -4,24 +4,31 @@ import contextlib
 import io
 from typing import Any
 
-from grader.grading.arguments import Arguments
-from grader.grading.reference import Reference
+from grader.grading.solution import Solution
+from grader.judge.arguments import Arguments
+from grader.judge.tasks import Task
 
 
 class Oracle:
-    def __init__(self, reference: Reference, arguments: Arguments) -> None:
-        self._reference = reference
+    """Its functions are called as `student`'s are, so that a check can compare the two.
+
+    assert student.mean([1, 2]) == reference.mean([1, 2])
+    """
+
+    def __init__(self, solution: Solution, tasks: dict[str, Task], arguments: Arguments) -> None:
+        self._solution = solution
+        self._tasks = tasks
         self._arguments = arguments
         self._module: dict[str, Any] = {}
 
     def __getattr__(self, name: str) -> Any:
         with contextlib.redirect_stdout(io.StringIO()):
-            self._module = self._module or self._reference.solution.module()
+            self._module = self._module or self._solution.module()
         if name not in self._module:
             raise AttributeError(f"the reference has no {name}")
-        if name not in self._reference.solution.functions:
+        if name not in self._solution.functions:
             return self._module[name]
-        task = self._reference.tasks.get(name)
+        task = self._tasks.get(name)
 
         def call(*args: Any, **keywords: Any) -> Any:
             self._arguments.keep([args, keywords])

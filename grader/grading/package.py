@@ -9,18 +9,20 @@ from types import ModuleType
 
 from grader.errors import InputError
 
-QUEENS = Path(__file__).resolve().parents[1] / "exercise"
+_KIT = Path(__file__).resolve().parents[1]
+BUILT_IN = _KIT / "exercise"  # The one to use where none is named.
+_PARTS = ("*.py", "*.toml", "[!.]*/*.py", "[!.]*/*/*.py")
 
 
 def state_of(folder: Path) -> int:
     """It changes with any edit, so that a process that lives on never grades by an old version."""
-    parts = [*folder.glob("*.py"), *folder.glob("*.toml"), *folder.glob("[!.]*/*.py")]
+    parts = [path for pattern in _PARTS for path in folder.glob(pattern)]
     return hash((folder, *(path.read_bytes() for path in sorted(parts) if path.is_file())))
 
 
 def package_of(folder: Path) -> str:
-    if folder == QUEENS:  # Its modules may import one another by their full names.
-        return f"{QUEENS.parent.name}.{QUEENS.name}"
+    if folder.parent == _KIT:  # It is a package already, and must not be imported twice.
+        return f"{_KIT.name}.{folder.name}"
     name = f"exercise_{abs(state_of(folder)):x}"
     if name not in sys.modules:
         spec = importlib.machinery.ModuleSpec(name, None, is_package=True)

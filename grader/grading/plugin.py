@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING
 import pytest
 
 from grader.grading.package import package_of
-from grader.grading.tasks import About
 from grader.i18n import Message
+from grader.judge.tasks import About
 
 if TYPE_CHECKING:  # This module loads with every run of pytest, so it imports little.
-    from grader.grading.arguments import Arguments
     from grader.grading.oracle import Oracle
-    from grader.grading.student import Student
+    from grader.grading.student import Fixtures
+    from grader.judge.student import Student
 
-Cast = tuple["Student", "Oracle", "Arguments"]
-CAST = pytest.StashKey[Callable[[pytest.Item], Cast]]()  # Whoever runs the checks provides it.
+FIXTURES = pytest.StashKey[Callable[[pytest.Item], "Fixtures"]]()  # Whoever runs checks sets it.
 
 
 def task(
@@ -31,12 +30,12 @@ def task(
 
 @pytest.fixture
 def student(request: pytest.FixtureRequest) -> "Student":
-    return request.config.stash[CAST](request.node)[0]
+    return request.config.stash[FIXTURES](request.node).student
 
 
 @pytest.fixture
 def reference(request: pytest.FixtureRequest) -> "Oracle":
-    return request.config.stash[CAST](request.node)[1]
+    return request.config.stash[FIXTURES](request.node).reference
 
 
 def pytest_configure(config: pytest.Config) -> None:

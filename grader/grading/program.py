@@ -1,5 +1,6 @@
 """Grade one program: judge each task, explain the lost points, and raise any doubt about them."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,19 +11,17 @@ from msgspec.structs import asdict, replace
 from grader.errors import GraderFault
 from grader.feedback import Feedback, Graded
 from grader.flags import Flag
-from grader.grading.attempts import Attempt, Judge
-from grader.grading.cases import Failure
 from grader.grading.doubts import doubts
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
-from grader.grading.findings import findings, left_out, lines_to_look_at
-from grader.grading.locating import Place, locate
-from grader.grading.mistakes import UNIVERSAL, Mistake
-from grader.grading.origins import failed_line
 from grader.i18n import Translator, _
-from grader.results import Identity, Outcome, Program, Refusal, Report, Status, TaskResult, Verdict
-from grader.sandbox.allowance import Allowance, OverLimit
-from grader.sandbox.replies import Outline
-from grader.sandbox.session import Session
+from grader.judge.allowance import Allowance, OverLimit
+from grader.judge.attempts import Attempt, Judge
+from grader.judge.failures import Failure, Verdict
+from grader.judge.findings import NO_SEARCH, explain, left_out
+from grader.judge.program import Program
+from grader.judge.responses import Outline
+from grader.judge.session import Session
+from grader.results import Identity, Outcome, Refusal, Report, Status, TaskResult
 
 
 class GradedProgram(NamedTuple):
@@ -50,7 +49,7 @@ class ProgramGrader:
                     reason = _("It holds no Python program. The file with the code is needed.")
                     return Refusal(program.file, reason)
                 attempts = judge.best_attempts(list(self.points))
-                has_work = any(attempt.trial.function for attempt in attempts.values())
+                has_work = any(attempt.run.function for attempt in attempts.values())
                 return GradedProgram(self._graded(student, program, judge.own, attempts), has_work)
         except OverLimit as limit:
             return Refusal(program.file, limit.reason, is_program=True)
@@ -64,13 +63,11 @@ class ProgramGrader:
             if not any(check.points for check in attempt.checks):
                 raise GraderFault(f"every check of {name} was skipped")
             score = round(attempt.share * self.points[name], 4)
-            tasks[name] = TaskResult(score, self.points[name], None, attempt.substitutes)
+            tasks[name] = TaskResult(score, self.points[name], None, attempt.stand_ins)
             if attempt.failures:
-                mistake = self.exercise.diagnose(attempt.trial, attempt.failures)
-                places = self._places(attempt, mistake)
-                found[name] = findings(attempt, mistake, places, self.exercise, program)
+                deadline = NO_SEARCH if self.quick else math.inf
+                mistake, found[name], lines = explain(attempt, self.exercise, program, deadline)
                 flags += doubts(attempt, program)
-                lines = lines_to_look_at(attempt, places)
                 tasks[name] = replace(
                     tasks[name], mistake=mistake.id if mistake else None, lines=lines
                 )
@@ -89,14 +86,6 @@ class ProgramGrader:
         starts = {name: program.line(f.line) for name, f in own.outline.functions.items()}
         feedback = Feedback(program, found, left_out(own, program), starts)
         return Graded(report, feedback, _merged(flags))
-
-    def _places(self, attempt: Attempt, mistake: Mistake | None) -> list[Place]:
-        """A named mistake needs no line, unless that of its crash would be taken for the cause."""
-        stops = [f.reply for f in attempt.failures.values() if f.reply and not f.reply.finished]
-        if any(failed_line(attempt.trial, reply) for reply in stops):
-            return []
-        is_certain = attempt.trial.obstacle() or (mistake and (mistake in UNIVERSAL or not stops))
-        return [] if self.quick or is_certain else locate(attempt, self.exercise)
 
     def _outcomes(self, attempt: Attempt) -> Iterator[Outcome]:
         weights = sum(check.points for check in attempt.checks)

@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.grading import inputs
 from grader.grading.exercise import Exercise
 from grader.grading.reference import Answer
-from grader.sandbox.cache import interpreter
+from grader.runners.sandbox.cache import interpreter
 
 _KEPT = 20  # Exercises, or versions of one.
 

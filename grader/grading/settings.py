@@ -7,13 +7,15 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from grader.charsets import decode
 from grader.errors import InputError
-from grader.text import decode
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     language: str = "en"  # Of the exercise's own texts.
+    public_package: Annotated[str, Meta(pattern=r"^(?!checks$|solution$)\w*$")] = ""
+    solution_folder: str = "solution"  # Where to look if the exercise has no `solution` inside.
     forgiving: bool = False
     points: dict[str, Annotated[float, Meta(gt=0)]] = {}
     aliases: dict[str, tuple[str, ...]] = {}

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from grader.charsets import decode
 from grader.errors import InputError
-from grader.text import decode
 
 
 class Solution:

@@ -5,14 +5,14 @@ from functools import cache
 
 from grader.errors import InputError
 from grader.grading import inputs
-from grader.grading.attempts import Judge
-from grader.grading.checks import Skipped
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.grading.package import part_of
 from grader.grading.remembered import recall, remember
-from grader.grading.tasks import Check
 from grader.i18n import ENGLISH
-from grader.sandbox.allowance import OverLimit
+from grader.judge.allowance import OverLimit
+from grader.judge.attempts import Judge
+from grader.judge.rubric import Skipped
+from grader.judge.tasks import Check
 
 
 @cache
@@ -60,10 +60,10 @@ def _require_nothing_for_the_skeleton(exercise: Exercise, sessions: ExitStack) -
     )
     judge = Judge(exercise, exercise.reference.source([skeleton]), sessions)
     for task in exercise.tasks.values():
-        trial = judge.trial(task, judge.own)
+        run = judge.run_of(task, judge.own)
         for check in exercise.by_task[task.name]:
             try:
-                earns = check.points and not exercise.checks.run(check, trial)
+                earns = check.points and not exercise.checks.run(check, run)
             except Skipped:
                 continue
             if earns:

@@ -1,9 +1,11 @@
-"""The notebook's first code cell, which carries the public tests so that it works alone."""
+"""Carry the package `support` in one piece: as a file of its own, or in a notebook's cell."""
 
 import base64
 import io
+import re
 import zipfile
 
+from grader.handout.support import version_check
 from grader.i18n import Translator, _
 
 # One statement that names `In`, so the grader passes over it. Intake leaves out PUBLIC_TESTS.
@@ -19,13 +21,41 @@ if In:
     import support.public"""
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # For Colab, and for Jupyter.
 
+# With `__path__`, Python takes a module for a package, and looks there for its parts.
+_FILE = '''\
+"""{title}"""
 
-def cell(tools: dict[str, str], say: Translator) -> str:
+{version_check}
+import atexit, base64, io, shutil, tempfile, zipfile
+
+PUBLIC_TESTS = """
+{packed}
+"""
+_folder = tempfile.mkdtemp()
+atexit.register(shutil.rmtree, _folder, True)
+zipfile.ZipFile(io.BytesIO(base64.b64decode(PUBLIC_TESTS))).extractall(_folder)
+__path__ = [_folder + "/support"]
+'''
+
+
+def as_a_file(package: dict[str, str], say: Translator) -> str:
+    title = say(_("The public tests need this file beside them. There is nothing to edit in it."))
+    packed = "\n".join(re.findall(".{1,96}", _packed(package, {})))
+    return _FILE.format(title=title, version_check=version_check(say), packed=packed)
+
+
+def as_a_cell(package: dict[str, str], scripts: dict[str, str], say: Translator) -> str:
+    """It has the exercise's own files too, so that the notebook works alone."""
+    title = say(_("Run this cell first. It unpacks the tests."))
+    return _CELL.format(title=title, packed=_packed(package, scripts))
+
+
+def _packed(package: dict[str, str], beside: dict[str, str]) -> str:
+    files = {f"support/{name}": text for name, text in package.items()} | beside
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, text in tools.items():
+        for name, text in files.items():
             entry = zipfile.ZipInfo(name)  # With no date, so that every handout is the same.
             entry.create_system = 3
             archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
-    title = say(_("Run this cell first. It unpacks the tests."))
-    return _CELL.format(title=title, packed=base64.b64encode(packed.getvalue()).decode())
+    return base64.b64encode(packed.getvalue()).decode()

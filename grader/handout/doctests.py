@@ -6,8 +6,9 @@ import io
 from typing import Any
 
 from grader.errors import InputError
-from grader.grading.cases import Case
 from grader.grading.exercise import Exercise
+from grader.judge.cases import Case
+from grader.judge.guest.operations import DOCTEST
 from grader.text import one_line
 
 
@@ -38,10 +39,21 @@ def plain_call(exercise: Exercise, task: str, source: str) -> Case | None:
         keywords = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
         args = list(map(ast.literal_eval, call.args))
         parameters = exercise.tasks[task].parameters
-        for name in parameters[len(args) :] if exercise.settings.forgiving else ():
+        for name in (
+            parameters[len(args) :] if exercise.reference.leniency.accepts_a_misspelt_name else ()
+        ):
             if name not in keywords:
                 break
             args.append(keywords.pop(name))  # A forgiving grader asks for no parameter by name.
         return exercise.reference.case(task, *args, **keywords) if call.func.id == task else None
     except (SyntaxError, AttributeError, ValueError, TypeError):
         return None
+
+
+def doctest_case(exercise: Exercise, task: str, examples: list[doctest.Example]) -> Case:
+    """All of a docstring's examples, as one case."""
+    steps = [
+        [e.source, e.want, e.exc_msg, sum(flag for flag, is_on in e.options.items() if is_on)]
+        for e in examples
+    ]
+    return exercise.reference.operation(DOCTEST, task, *steps)

@@ -1,23 +1,21 @@
 """Every file of the handout, by its path."""
 
-import json
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.course.policy import Course
+from grader.disk import write_whole
 from grader.errors import InputError
-from grader.grading.cases import words_in
 from grader.grading.exercise import Exercise
-from grader.grading.tasks import About
-from grader.handout import skeleton
-from grader.handout.examples import examples
+from grader.handout import bundle, skeleton, support
 from grader.handout.translating import shipped
 from grader.i18n import Translator, _
-from grader.sandbox.cache import GUEST
+from grader.judge.tasks import About
+from grader.text import words_in
 
-SUPPORT = Path(__file__).with_name("support")
-_ONLY_IN_THE_SANDBOX = ("app", "snapshot", "__init__")
+TEST_FILE = Path(__file__).with_name("public_test_file.py")
 _ABOUT = {About.ANSWERS: _("Right answers"), About.METHOD: _("Method"), About.FORM: _("Details")}
 _PYTEST_INI = """\
 [pytest]
@@ -29,50 +27,55 @@ addopts = --no-header -rs -p no:cacheprovider
 
 def handout(exercise: Exercise, course: Course) -> dict[str, str]:
     say, tasks = exercise.translator(course.language), list(course.points)
-    support = tools(exercise, tasks, say)
+    package, own = support.package(exercise, tasks, say), _own_files(exercise, tasks, say)
+    first_cell = bundle.as_a_cell(package, own, say)
     return {
         "README.md": _readme(exercise, course, say),
         f"{exercise.stem}.py": skeleton.script(exercise, tasks, say),
-        f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say, tools=support),
+        f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say, first_cell),
         "pytest.ini": _PYTEST_INI,
         ".github/workflows/tests.yml": Path(__file__).with_name("tests.yml").read_text("utf-8"),
-        f"test_{exercise.stem}.py": _shipped(SUPPORT / "public_tests.py", say, is_script=True),
-        "conftest.py": _shipped(SUPPORT / "public_conftest.py", say, is_script=True),
-        **support,
+        f"test_{exercise.stem}.py": shipped(TEST_FILE.read_text("utf-8"), say),
+        "support.py": bundle.as_a_file(package, say),
+        **own,
     }
 
 
 def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
-    """The exercise's own files for students, and the package that they and the notebook import."""
-    guest = [path for path in sorted(GUEST.glob("*.py")) if path.stem not in _ONLY_IN_THE_SANDBOX]
-    ours = [path for path in sorted(SUPPORT.glob("*.py")) if not path.stem.startswith("public_")]
+    """The files that a notebook needs beside it, where it does not carry them."""
+    package = support.package(exercise, tasks, say)
+    return {"support.py": bundle.as_a_file(package, say), **_own_files(exercise, tasks, say)}
+
+
+def _own_files(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
+    """The exercise's files for students, less those about a task that the course leaves out."""
+    paths = sorted(filter(Path.is_file, exercise.folder.glob("handout/[!_.]*")))
+    own = {path.name.removesuffix(".jinja"): _own_file(exercise, path, say) for path in paths}
     left_out = exercise.tasks.keys() - set(tasks)
-    own = dict(_own_files(exercise, say))
     unused = {Path(name).stem for name, text in own.items() if left_out & words_in(text)}
-    return {
-        "support/examples.json": json.dumps(examples(exercise, tasks, say)) + "\n",
-        **{f"support/{path.name}": _shipped(path, say) for path in [*guest, *ours]},
-        **{name: text for name, text in own.items() if Path(name).stem not in unused},
-    }
+    return {name: text for name, text in own.items() if Path(name).stem not in unused}
 
 
-def _own_files(exercise: Exercise, say: Translator) -> Iterator[tuple[str, str]]:
+def _own_file(exercise: Exercise, path: Path, say: Translator) -> str:
     """Scripts are translated, and templates filled in. Anything else goes as it is."""
-    for path in sorted(filter(Path.is_file, exercise.folder.glob("handout/[!_.]*"))):
-        try:
-            text = path.read_text("utf-8")
-        except UnicodeError as error:
-            raise InputError(f"{path} is not UTF-8 text, so it cannot be handed out") from error
-        if path.suffix == ".py":
-            text = shipped(text, say, with_docstring=True)
-        elif path.suffix == ".jinja":
-            jinja = skeleton.templates(exercise, say).overlay(autoescape=".html" in path.suffixes)
-            text = jinja.from_string(text).render()
-        yield path.name.removesuffix(".jinja"), text
+    text = support.text_of(path)
+    if path.suffix == ".jinja":
+        jinja = skeleton.templates(exercise, say).overlay(autoescape=".html" in path.suffixes)
+        return jinja.from_string(text).render()
+    return shipped(text, say) if path.suffix == ".py" else text
 
 
-def _shipped(path: Path, say: Translator, is_script: bool = False) -> str:
-    return shipped(path.read_text("utf-8"), say, with_docstring=is_script)
+def write(folder: Path, files: dict[str, str], force: bool) -> None:
+    """An earlier handout's folder `support` goes, since Python would take it for support.py."""
+    if not force:
+        require_room(folder, files)
+    for name, text in files.items():
+        write_whole(folder / name, text.encode())
+    if (folder / "support" / "examples.json").is_file():
+        shutil.rmtree(folder / "support")
+        conftest = folder / "conftest.py"
+        if conftest.is_file() and b"from support.public import Program" in conftest.read_bytes():
+            conftest.unlink()
 
 
 def require_room(folder: Path, files: dict[str, str]) -> None:

@@ -54,15 +54,15 @@ def notebook(
     exercise: Exercise,
     points: dict[str, float],
     say: Translator,
+    first_cell: str = "",
     graded: bool = False,
-    tools: dict[str, str] | None = None,
 ) -> str:
-    """With `graded`, it is nbgrader's source notebook. With `tools`, it carries those files."""
+    """With `graded`, it is nbgrader's source notebook. `first_cell` carries the tests."""
     jinja = templates(exercise, say)
     opening = _opening(exercise, list(points), say).removeprefix("r").strip('"\n')
     cells = [_cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown")]
-    if tools:
-        cells.append(_cell("tests", bundle.cell(tools, say)) | {"metadata": bundle.FOLDED})
+    if first_cell:
+        cells.append(_cell("tests", first_cell) | {"metadata": bundle.FOLDED})
     parts = parts_begun(exercise, list(points), say)
     cells += [_cell("given", text) for text in [_given(exercise, list(points))] if text]
     for task, worth in points.items():

@@ -48,8 +48,8 @@ def docstring(
     return textwrap.indent("r" * ("\\" in body) + f'"""{body}\n"""', indent)
 
 
-def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
-    """A module of the kit as it goes into the handout, where its siblings are in `support`."""
+def shipped(source: str, say: Translator) -> str:
+    """A script as students get it, with its docstring and its marked texts translated."""
     tree = ast.parse(source)
     edits = [
         (node.args[0], repr(say.template(str(node.args[0].value))))
@@ -60,7 +60,7 @@ def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
         and say.language != "en"
     ]
     replacements: list[tuple[ast.stmt | ast.expr, str]] = [*edits]
-    if with_docstring:
+    if ast.get_docstring(tree):
         replacements.append((tree.body[0], docstring(ast.get_docstring(tree) or "", say)))
     lines = source.encode().splitlines(keepends=True)  # Columns are counted in bytes.
     for node, text in sorted(replacements, key=lambda e: (-e[0].lineno, -e[0].col_offset)):
@@ -69,5 +69,15 @@ def shipped(source: str, say: Translator, with_docstring: bool = False) -> str:
             lines[first][: node.col_offset] + text.encode() + lines[last][node.end_col_offset :]
         )
         lines[first : last + 1] = [edited]
-    text = b"".join(lines).decode()
-    return re.sub(r"from grader\.(handout\.support|sandbox\.guest)\b", "from support", text)
+    # A script of the exercise's stands at the top of the handout, outside any package.
+    return re.sub(
+        r"(?m)^( *)from \.\.(?=\w)",
+        r"\1from support.exercise.",
+        relocated(b"".join(lines).decode()),
+    )
+
+
+def relocated(source: str) -> str:
+    """In the handout, the kit is called `support`. What only the grader has is not imported."""
+    source = re.sub(r"(?m)^from grader\.grading\..*\n", "", source)
+    return re.sub(r"(?m)^( *)from grader(\.handout\.home)?\b", r"\1from support", source)

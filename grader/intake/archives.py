@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any
 
+from grader.charsets import decode
 from grader.i18n import _
 from grader.intake import limits
 from grader.intake.files import (
@@ -33,7 +34,6 @@ from grader.intake.files import (
     too_large,
     too_many,
 )
-from grader.text import decode
 
 # Canvas and browsers number a second copy before its last extension: reinas.tar-1.gz.
 _ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz|tar([-_ (][^.]*)?\.(gz|bz2|xz))$")

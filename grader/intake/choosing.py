@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from grader.flags import Flag
 from grader.i18n import _
-from grader.intake import limits, modules
+from grader.intake import limits
 from grader.intake.archives import Room, in_bytes, is_archive
 from grader.intake.files import File, Unreadable, stem, too_many
 from grader.intake.programs import not_a_program, program_of
-from grader.results import Identity, Program, Refusal, Submission
+from grader.judge import modules
+from grader.judge.program import Program
+from grader.results import Identity, Refusal, Submission
 from grader.text import folded
 
 ONLINE_TEXT = "onlinetext.html"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.charsets import decode
 from grader.errors import InputError
 from grader.flags import Flag
 from grader.i18n import ENGLISH, _
@@ -22,7 +23,7 @@ from grader.intake.own_files import earlier_reports
 from grader.intake.platforms import Claim, Platform
 from grader.intake.sections import sections
 from grader.results import Identity
-from grader.text import decode, one_line
+from grader.text import one_line
 
 
 @dataclass(frozen=True)

@@ -19,17 +19,17 @@ from grader.text import one_line
 _METADATA = "submission_metadata.yml"
 
 
-class _Record(Struct, rename=lambda name: f":{name}"):
+class _ExportedSubmission(Struct, rename=lambda name: f":{name}"):
     """Ruby writes the file, so its keys begin with a colon."""
 
 
-class _Submitter(_Record):
+class _Submitter(_ExportedSubmission):
     name: str = ""
     sid: str = ""
     email: str = ""
 
 
-class _Entry(_Record):
+class _Entry(_ExportedSubmission):
     submitters: list[_Submitter] = []
     created_at: str = ""
 

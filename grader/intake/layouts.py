@@ -61,7 +61,8 @@ def students_names(files: list[File], wanted: Wanted) -> set[str]:
 
 
 def has_the_handout(files: list[File], wanted: Wanted) -> bool:
-    return {f"test_{wanted.stem}.py", "support"} <= {file.parts[0] for file in files}
+    tops = {file.parts[0] for file in files}
+    return f"test_{wanted.stem}.py" in tops and not tops.isdisjoint({"support", "support.py"})
 
 
 def several_have_work(files: list[File], wanted: Wanted) -> bool:

@@ -7,11 +7,11 @@ from html.parser import HTMLParser
 import msgspec
 from msgspec import Struct
 
+from grader.charsets import USUAL_ENCODINGS, decode
 from grader.i18n import _
 from grader.intake import limits
 from grader.intake.files import Unreadable, too_large
-from grader.results import Cell, Program
-from grader.text import USUAL_ENCODINGS, decode
+from grader.judge.program import Cell, Program
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')

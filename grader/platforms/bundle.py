@@ -14,12 +14,14 @@ from grader.course.policy import Course
 from grader.grading.exercise import Exercise
 
 _KIT = Path(__file__).parents[1]
-_QUEENS = "grader/exercise/"  # They travel as any other exercise does, and only when chosen.
+_BUILT_IN = "grader/exercise/"  # It travels as any other exercise does, and only when chosen.
 
 
 def pack(exercise: Exercise, course: Course) -> dict[str, bytes]:
     """The kit, the exercise and the course, by path. These hold the answers."""
-    kit = {name: data for name, data in _kit_files("**/*").items() if not name.startswith(_QUEENS)}
+    kit = {
+        name: data for name, data in _kit_files("**/*").items() if not name.startswith(_BUILT_IN)
+    }
     return {
         **kit,
         **{f"exercise/{name}": data for name, data in exercise.files().items()},
@@ -38,7 +40,8 @@ def set_up_files() -> dict[str, bytes]:
     return {
         **{name: script(name) for name in ("setup.sh", "get_python.sh")},
         "requirements.txt": "".join(_pinned()).encode(),
-        **_kit_files("__init__.py", "errors.py", "sandbox/**/*"),
+        **_kit_files("__init__.py", "errors.py", "judge/__init__.py", "judge/guest/*"),
+        **_kit_files("runners/__init__.py", "runners/sandbox/*"),
     }
 
 

@@ -9,7 +9,7 @@ from grader.course.policy import Course
 from grader.disk import write_whole
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
-from grader.grading.package import QUEENS
+from grader.grading.package import BUILT_IN
 from grader.handout import files, skeleton
 from grader.platforms.nbgrader_block import with_block
 
@@ -26,11 +26,7 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
     contents[f"{exercise.stem}.ipynb"] = skeleton.notebook(
         exercise, cell_points(course), say, graded=True
     )
-    source = _source_folder(root, config, exercise.stem)
-    if not force:
-        files.require_room(source, contents)
-    for name, text in contents.items():
-        write_whole(source / name, text.encode())
+    files.write(_source_folder(root, config, exercise.stem), contents, force)
 
     # Manual changes are made in nbgrader's own gradebook.
     settings = msgspec.json.encode(course.for_a_platform()).decode()
@@ -39,7 +35,7 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
 
 def _copied(exercise: Exercise, root: Path) -> str | None:
     """Where the block finds the exercise: in the course, so that the course may be moved."""
-    if exercise.folder == QUEENS:
+    if exercise.folder == BUILT_IN:
         return None
     copy, copied = Path("queens-exercises", exercise.stem), exercise.files()
     for stale in (root / copy).glob("checks/**/*.py"):

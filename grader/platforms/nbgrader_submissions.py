@@ -15,7 +15,7 @@ import nbformat
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import NbGraderException
 
-from grader.results import Program
+from grader.judge.program import Program
 
 IsOurs = Callable[[str], object]  # Given an assignment's name.
 

@@ -22,4 +22,4 @@ fi
 # With -I, a library in the installer's own home does not count as installed.
 venv/bin/python -I -m pip install --quiet --requirement requirements.txt
 venv/bin/python -m compileall -q grader
-QUEENS_CACHE="$PWD/cache" venv/bin/python -c 'from grader.sandbox import cache; cache.interpreter(print)'
+QUEENS_CACHE="$PWD/cache" venv/bin/python -c 'from grader.runners.sandbox import cache; cache.interpreter(print)'

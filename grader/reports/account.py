@@ -16,7 +16,7 @@ class TaskRow(NamedTuple):
     by_hand: float | None  # What a score by hand added to the automatic one.
 
 
-class Step(NamedTuple):
+class SumStep(NamedTuple):
     label: Message
     amount: float
 
@@ -33,7 +33,7 @@ class Account(NamedTuple):
 
     tasks: list[TaskRow]
     subtotal: float
-    steps: list[Step]
+    steps: list[SumStep]
 
 
 def account_of(report: Report) -> Account:
@@ -50,22 +50,22 @@ def account_of(report: Report) -> Account:
     steps = list(_steps(report, change, subtotal))
     beyond = round(report.score - subtotal - sum(step.amount for step in steps), 4)
     bound = _("No grade is below 0") if beyond > 0 else _("No grade is above the maximum")
-    steps.append(Step(bound, beyond))
-    rounded = (Step(label, round(amount, 4)) for label, amount in steps)
+    steps.append(SumStep(bound, beyond))
+    rounded = (SumStep(label, round(amount, 4)) for label, amount in steps)
     shown = [step for step in rounded if step.amount or step.label is _LATENESS_EXCUSED]
     return Account(tasks, subtotal, shown)
 
 
-def _steps(report: Report, change: Adjustment, subtotal: float) -> Iterator[Step]:
+def _steps(report: Report, change: Adjustment, subtotal: float) -> Iterator[SumStep]:
     if change.score is not None:
-        yield Step(_("Set by your instructor"), change.score - subtotal)
+        yield SumStep(_("Set by your instructor"), change.score - subtotal)
     elif report.tasks_score is not None:
-        yield Step(_("Rounding"), report.tasks_score - subtotal)
-    yield Step(lateness(report), -report.late_before_cap)
+        yield SumStep(_("Rounding"), report.tasks_score - subtotal)
+    yield SumStep(lateness(report), -report.late_before_cap)
     cap = _("Lateness costs no more than the cap")
-    yield Step(cap, report.late_before_cap - report.late_deduction)
-    yield Step(_("Deduction"), -(change.deduction or 0))
-    yield Step(_("Bonus"), change.bonus or 0)
+    yield SumStep(cap, report.late_before_cap - report.late_deduction)
+    yield SumStep(_("Deduction"), -(change.deduction or 0))
+    yield SumStep(_("Bonus"), change.bonus or 0)
 
 
 def lateness(report: Report) -> Message:

@@ -1,12 +1,12 @@
 """The order in which a student is told things, shared by the page, the terminal and CI."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from grader.feedback import Finding, Graded
+from grader.feedback import Graded
 from grader.i18n import Message, _
+from grader.judge.feedback import Finding
 
 
 class Cause(NamedTuple):
@@ -15,7 +15,7 @@ class Cause(NamedTuple):
 
 
 def causes(graded: Graded) -> list[Cause]:
-    """Each cause once, however many tasks it costs, with the one to mend first in front."""
+    """Each cause once, however many tasks it costs, with the one to fix first in front."""
     merged: dict[object, Cause] = {}
     for task, findings in graded.feedback.findings.items():
         for finding in findings:
@@ -61,8 +61,3 @@ def left_out_title(graded: Graded) -> Message:
     if any(task.score < task.max_score for task in graded.report.tasks.values()):
         return _("Lines that could not be run")
     return _("Lines that were left out, at no cost")
-
-
-def first_difference(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -4,9 +4,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.feedback import Graded
 from grader.i18n import Translator
+from grader.judge.failures import Verdict
 from grader.reports.account import account_of
 from grader.reports.plain_text import feedback_text, task_text
-from grader.results import Status, Verdict
+from grader.results import Status
 from grader.text import printable
 
 

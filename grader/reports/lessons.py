@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from grader.feedback import Difference, Finding, Graded
+from grader.feedback import Graded
 from grader.i18n import Translator
-from grader.results import Verdict
+from grader.judge.failures import Verdict
+from grader.judge.feedback import Difference, Finding
 
 
 @dataclass

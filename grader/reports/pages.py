@@ -12,11 +12,14 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from grader.feedback import Graded, Picture
+from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
+from grader.judge.as_text import first_differing_column
+from grader.judge.feedback import Picture
+from grader.judge.program import Program, SourceLine
 from grader.reports import account, feedback_parts
-from grader.results import Program, Report, SourceLine
+from grader.results import Report
 from grader.templating import environment
 from grader.text import folded, printable
 
@@ -70,6 +73,7 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
         lateness=account.lateness(graded.report),
         listings=listings(program, (line for c in causes for line in c.finding.lines)),
         feedback_parts=feedback_parts,
+        first_differing_column=first_differing_column,
     )
 
 

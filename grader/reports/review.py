@@ -5,8 +5,9 @@ from typing import NamedTuple
 from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Message, Translator
+from grader.judge.failures import Verdict
+from grader.judge.program import SourceLine
 from grader.reports import account, pages
-from grader.results import SourceLine, Verdict
 
 # Where the parts go that are known only when the class is done. No student's text can spell these,
 # as `<` is escaped.

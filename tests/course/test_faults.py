@@ -127,7 +127,7 @@ def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / "kit" / name)
     with (tmp_path / "kit/grader/exercise/checks/test_resolver.py").open("a") as checks:
         checks.write(
-            '\n@task("resolver", 1, _("x"))\ndef test_ours(student):\n    assert student.resolver([], 4)\n    student.spelling == "resolver" or 1 / 0\n'
+            '\n@task("resolver", 1, _("x"))\ndef test_ours(student):\n    assert student.resolver([], 4)\n    not student.is_misnamed or 1 / 0\n'
         )
     write(tmp_path, {"class/ana.py": REFERENCE.replace("resolver(", "Resolver(")})
     for command in (("grade", "class"), ("check", "class/ana.py")):

@@ -116,7 +116,7 @@ def test_another_version_of_the_kit_reuses_nothing(root):
     for name in ("grader", "solution"):
         shutil.copytree(ROOT / name, root / "kit" / name)
     call = ["grade", "class", "--out", "out", "--course", "course.toml"]
-    with (root / "kit/grader/grading/budget.py").open("a") as module:
+    with (root / "kit/grader/judge/budget.py").open("a") as module:
         module.write("FACTOR = 251\n")
     assert count_in(queens(*call, cwd=root, PYTHONPATH=root / "kit").stdout) == 0
 

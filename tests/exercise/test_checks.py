@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from grader.grading.attempts import Judge
-from grader.grading.tasks import About
+from grader.judge.attempts import Judge
+from grader.judge.tasks import About
 from tests.kit import EXERCISE, POINTS, ROOT, changed, graded, losses, program, run, students, write
 from tests.labelled import LABELLED
 
@@ -80,10 +80,10 @@ def test_no_check_depends_on_which_ran_before_it(label):
     task, checks = EXERCISE.tasks[name], EXERCISE.by_task[name]
     with ExitStack() as sessions:
         judge = Judge(EXERCISE, EXERCISE.reference.source([label["text"]]), sessions)
-        trials = [judge.trial(task, judge.own) for _order in range(2)]
-        if not trials[0].obstacle():
-            forward = [EXERCISE.checks.run(check, trials[0]) for check in checks]
-            backward = [EXERCISE.checks.run(check, trials[1]) for check in checks[::-1]][::-1]
+        task_runs = [judge.run_of(task, judge.own) for _order in range(2)]
+        if not task_runs[0].obstacle():
+            forward = [EXERCISE.checks.run(check, task_runs[0]) for check in checks]
+            backward = [EXERCISE.checks.run(check, task_runs[1]) for check in checks[::-1]][::-1]
             assert [f and f.verdict for f in forward] == [f and f.verdict for f in backward]
 
 

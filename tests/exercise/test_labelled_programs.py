@@ -2,16 +2,8 @@ import pytest
 
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
-from tests.kit import EXERCISE, MISTAKES, graded
-from tests.labelled import LABELLED
-
-
-def touched(label):
-    """The tasks that the program replaces, and their callers. The rest is the reference's."""
-    own = {*label.get("replaces", []), *label.get("loses", {})}
-    if label["file"] == "files":
-        return list(EXERCISE.tasks)
-    return [name for name, task in EXERCISE.tasks.items() if own & {name, *task.helpers}]
+from tests.kit import MISTAKES, graded
+from tests.labelled import LABELLED, touched
 
 
 @pytest.mark.parametrize("name", LABELLED)
@@ -31,7 +23,7 @@ def test_it_is_graded_and_named_as_labelled(name):
         sum(task.score for task in tasks.values())
     )
     told = feedback_text(result, ENGLISH)
-    assert ("Mend this first" in told) == bool(lost)
+    assert ("Fix this first" in told) == bool(lost)
 
 
 def test_every_mistake_has_a_labelled_program():

@@ -7,8 +7,8 @@ import pytest
 import grader
 from grader.course import submission
 from grader.i18n import ENGLISH
+from grader.judge import allowance
 from grader.reports.plain_text import feedback_text
-from grader.sandbox import allowance
 from tests.kit import ONLY_DRAWING, REFERENCE, changed, graded, losses, notebook, program, write
 from tests.labelled import LABELLED
 

@@ -5,11 +5,12 @@ import sys
 import pytest
 
 from grader.exercise import calls, reference
+from grader.exercise.common.reading import tidy_lines
 from grader.exercise.pictures import slides_frames
-from grader.exercise.reference import tidy_lines
 from grader.handout.doctests import plain_call, true_doctests
-from grader.handout.examples import examples
+from grader.handout.recorder import Recorder
 from grader.i18n import ENGLISH
+from grader.judge.guest.values import rebuilt
 from tests.kit import EXERCISE, ROOT, run
 
 GOLDEN = ROOT / "tests" / "golden"
@@ -66,8 +67,11 @@ def test_the_docstrings_examples_are_true():
 
 
 def test_every_docstring_example_is_a_public_test_and_a_hidden_check_makes_each():
-    public = examples(EXERCISE, list(EXERCISE.tasks), ENGLISH)["tasks"]
-    shown = {(task, call["arguments"]) for task in public for call in public[task]["calls"]}
+    recording = Recorder(EXERCISE, list(EXERCISE.tasks), ENGLISH).recording()
+    examples = [
+        recording["cases"][at] for task in recording["tasks"].values() for at in task["examples"]
+    ]
+    shown = {(case["task"], repr(rebuilt(case["arguments"]))) for case in examples}
     written = [
         plain_call(EXERCISE, task, example.source)
         for task in EXERCISE.tasks

@@ -7,9 +7,9 @@ import pytest
 
 import grader
 from grader.i18n import ENGLISH
+from grader.judge.guest.advice import about_syntax
 from grader.reports import feedback_parts
 from grader.reports.plain_text import feedback_text
-from grader.sandbox.guest.advice import about_syntax
 from tests import kit
 from tests.kit import EXERCISE, ONLY_DRAWING, changed, losses, program, write
 
@@ -137,7 +137,7 @@ def test_a_crash_is_not_put_down_to_an_earlier_pause_or_to_a_removal():
 
 
 def test_the_mistakes_name_only_checks_that_exist():
-    text = "".join(p.read_text("utf-8") for p in (EXERCISE.folder / "mistakes").glob("*.py"))
+    text = "".join(p.read_text("utf-8") for p in EXERCISE.folder.glob("[cm]*/**/*.py"))
     lists = re.findall(r"(?s)(?:only_failed\(|has_no_slip\(|slips = \{|_EDGES = \()(.*?)[)}]", text)
     named = set(re.findall(r'"(\w+)"', " ".join(lists)))
     assert len(named) > 12 and named <= {check.name for check in EXERCISE.checks.all}

@@ -4,8 +4,9 @@ import re
 import pytest
 
 from grader import commands
-from grader.sandbox.instance import Trap
-from grader.sandbox.replies import Question, parse
+from grader.judge.decoder import decode
+from grader.judge.responses import Question
+from grader.judge.runner import Trap
 from tests.kit import EXERCISE, ROOT, SKELETON, changed, graded, queens, write
 
 FRAMES, TRIED = (
@@ -56,7 +57,9 @@ def test_a_search_that_never_pops_is_not_shown_popping(traced):
     said = traced(changed("(fila, columna + 1)", "(fila, min(columna + 1, 3))"))
     assert stacks(said) == TRIED[:7] and "pop" not in said
     assert "times in a row" in steps(said)[-1]
-    assert said.endswith("resolverPila(4) used up its budget of work, and was stopped.\n")
+    assert said.endswith(
+        "resolverPila(4) was still running after far more steps than it needs, so it was stopped.\n"
+    )
 
 
 def test_a_search_that_counts_from_0_is_shown_in_its_own_numbers(traced):
@@ -89,8 +92,8 @@ def test_a_first_calls_tries_are_not_shown_with_a_later_calls_answer():
 )
 def test_a_forged_question_is_refused(forged):
     honest = {"argument": [], "variables": {"a": "-1"}, "answer": "True"}
-    assert isinstance(parse(json.dumps(honest), Question), Question)
-    assert parse(json.dumps(honest | forged), Question) is Trap.OTHER
+    assert isinstance(decode(json.dumps(honest), Question), Question)
+    assert decode(json.dumps(honest | forged), Question) is Trap.OTHER
 
 
 def test_a_queen_off_the_board_is_drawn_and_the_wrong_answer_is_told():

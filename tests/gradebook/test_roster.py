@@ -199,7 +199,7 @@ def test_canvas_group_work_under_one_members_id_is_reported(pair):
 
 
 def test_a_short_text_in_utf_8_is_not_taken_for_cp1252():
-    from grader.text import decode
+    from grader.charsets import decode
 
     assert decode("id,name\n7,Иван Пример\n".encode()).text == "id,name\n7,Иван Пример\n"
 

@@ -1,7 +1,11 @@
 """What the handout's tests share."""
 
+import base64
+import io
 import json
+import re
 import sys
+import zipfile
 from functools import cache
 
 import nbformat
@@ -10,15 +14,16 @@ from grader.course.course_file import read_course
 from grader.handout.files import handout
 from tests.kit import EXERCISE, run, source_of, write
 
+PACKED = re.compile(r"UEsDB[\w+/=\n]+")
 _RESULTS = """\
-import json, sys, time
-from support.public import Program
+import json, sys
+from support.judge.program import Cell, Program
+from support.work import Work
+
 found = {}
-for name, (text, changed) in json.load(open("programs.json")).items():
-    program = Program([(None, text)])
-    program.deadline = time.monotonic() + float(sys.argv[1])
-    reached = lambda task: {task, *program.source.outline.functions.get(task, {}).get("reaches", ())}
-    found[name] = {t: program.result(t) for t in program.tasks if not changed or reached(t) & set(changed)}
+for name, (text, tasks) in json.load(open("programs.json")).items():
+    results = Work(Program("reinas.py", (Cell(text),))).test(tasks, float(sys.argv[1]))
+    found[name] = {task: (result.state.value, result.text) for task, result in results.items()}
 json.dump(found, open("results.json", "w"))
 """
 
@@ -28,12 +33,18 @@ def files(language="en", course=None):
     return handout(EXERCISE, read_course(course, EXERCISE.tasks, language))
 
 
-def results(folder, programs, seconds=0, changed=None):
+def packed_in(text):
+    """The files that support.py, or the notebook's first cell, carries."""
+    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(PACKED.search(text)[0])))
+    return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def results(folder, programs, seconds=0, tasks=None):
     """By program and task, its state and what is said. `seconds` is for finding the line.
 
-    `changed` has each program's own tasks. Only those and their callers are then tested.
+    `tasks` has the tasks to test of each program. By default, they all are.
     """
-    programs = {name: (text, (changed or {}).get(name)) for name, text in programs.items()}
+    programs = {name: (text, (tasks or {}).get(name, [])) for name, text in programs.items()}
     write(folder, {**files(), "programs.json": json.dumps(programs)})
     done = run(sys.executable, "-S", "-c", _RESULTS, seconds, cwd=folder)
     assert done.returncode == 0, done.stderr

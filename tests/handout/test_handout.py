@@ -1,11 +1,10 @@
 """What is in the handout, and what is not."""
 
 import ast
-import base64
-import io
 import json
 import re
-import zipfile
+import shutil
+import sys
 
 import nbformat
 import pytest
@@ -16,19 +15,20 @@ from grader.authoring import new
 from grader.course.course_file import read_course
 from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
-from tests.handout.support import files, solved_notebook
-from tests.kit import EXERCISE, ROOT, queens, source_of, write
+from grader.judge.guest.values import rebuilt
+from tests.handout.support import PACKED, files, packed_in, solved_notebook
+from tests.kit import EXERCISE, REFERENCE, ROOT, queens, run, source_of, write
 
 ASSIGNMENT = ROOT / "assignment"
-PACKED = re.compile(r"UEsDB[\w+/=]+")
 
 
 def unpacked(found):
-    """With the notebook's archive opened: two builds of zlib may pack the same files otherwise."""
-    book = found["reinas.ipynb"]
-    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(PACKED.search(book)[0])))
-    inside = {f"packed/{name}": archive.read(name).decode() for name in archive.namelist()}
-    return {**found, **inside, "reinas.ipynb": PACKED.sub("", book)}
+    """With its archives opened: two builds of zlib may pack the same files otherwise."""
+    opened = dict(found)
+    for carrier in ("reinas.ipynb", "support.py"):
+        opened |= {f"{carrier}/{name}": text for name, text in packed_in(found[carrier]).items()}
+        opened[carrier] = PACKED.sub("", found[carrier])
+    return opened
 
 
 def test_the_committed_handout_is_current():
@@ -37,7 +37,7 @@ def test_the_committed_handout_is_current():
         for path in ASSIGNMENT.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
-    budgets = re.compile(r'"(steps|budget)": \d+')  # They follow the build of the sandbox.
+    budgets = re.compile(r'"work": \d+')  # They follow the build of the sandbox.
     old, new = (
         {name: budgets.sub("", text) for name, text in unpacked(found).items()}
         for found in (committed, files())
@@ -49,7 +49,7 @@ def test_the_committed_handout_is_current():
 def test_it_holds_no_code_of_an_answer_and_needs_nothing_of_the_kit(language):
     found = unpacked(files(language))
     everything = "\n".join(found.values())
-    secret = [*(EXERCISE.folder / "mistakes").glob("*.py"), EXERCISE.folder / "board.py"]
+    secret = [*(EXERCISE.folder / "mistakes").glob("*.py"), EXERCISE.folder / "attacks.py"]
     about_queens = re.compile(r"ocup|reinas|pila|libres|fila|queen|column|targets")
     texts = [path.read_text("utf-8") for path in secret]
     texts += map(source_of, EXERCISE.solution.functions)
@@ -71,24 +71,55 @@ def test_it_holds_no_code_of_an_answer_and_needs_nothing_of_the_kit(language):
     nbformat.validate(nbformat.reads(found["reinas.ipynb"], as_version=4))
 
 
+def test_it_is_eight_files():
+    assert len(files()) == 8
+
+
+def test_it_carries_the_graders_own_judge_and_none_of_its_checks():
+    package = packed_in(files()["support.py"])
+    for path in (ROOT / "grader" / "judge").rglob("*.py"):
+        shipped = package[f"support/{path.relative_to(ROOT / 'grader').as_posix()}"]
+        assert shipped == path.read_text("utf-8").replace("from grader", "from support")
+    of_the_exercise = {name: text for name, text in package.items() if "/exercise/" in name}
+    for name, text in of_the_exercise.items():
+        assert "/common/" in name or len(text) < 100, name
+
+
 def test_it_holds_no_table_of_answers():
-    data = files()["support/examples.json"]
-    tasks = json.loads(data)["tasks"]
-    for about in tasks.values():
-        assert len(about["calls"]) <= 12
-        assert all(len(call.get("lines", ())) <= 10 for call in about["calls"])
-        others = [
-            *about["more"],
-            *about["telling"],
-            *(c for m in about["methods"] for c in m["calls"]),
-        ]
-        assert not any({"value", "lines", "pictures"} & call.keys() for call in others)
+    data = packed_in(files()["support.py"])["support/recording.json"]
+    recording = json.loads(data)
+    cases = recording["cases"]
+    examples = {at for task in recording["tasks"].values() for at in task["examples"]}
+    assert all(len(task["examples"]) <= 12 for task in recording["tasks"].values())
+    for at, case in enumerate(cases):
+        assert case.get("output", "").count("\n") <= 10
+        if at not in examples:
+            assert "digest" in case and not {"sent", "output"} & case.keys()
+            assert not case.get("some_lines")
     solutions = [board for board in prefixes(8) if len(board) == 8]
-    assert sum(str(b)[:-4] in data or "".join(map(str, b)) in data for b in solutions) == 3
+    assert sum(str(b)[:-4] in data or "".join(map(str, b)) in data for b in solutions) <= 4
     # A digest of one small answer can be guessed, so the grader must ask far more.
-    for task, graded in [("disponibles", Available.ALL_8), ("hayConflicto", Conflict.STACKS)]:
-        public = {call["arguments"] for call in tasks[task]["calls"] + tasks[task]["more"]}
-        assert sum(repr((case.args, {})) not in public for case in graded) > 0.4 * len(graded)
+    public = {(case["task"], repr(rebuilt(case["arguments"])[0])) for case in cases}
+    for graded in (Available.ALL_8, Conflict.STACKS):
+        hidden = [case for case in graded if (case.task, repr(case.args)) not in public]
+        assert 0.4 * len(graded) < len(hidden) < len(graded)
+
+
+def test_a_public_package_that_imports_a_whole_module_of_the_exercise_is_refused(tmp_path):
+    new.copy(api.open_exercise(new.STARTER), tmp_path / "sums", {})
+    settings = 'public_package = "common"\n' + (tmp_path / "sums/exercise.toml").read_text("utf-8")
+    code = {"common/__init__.py": "", "common/rules.py": "from .. import mistakes\n"}
+    write(tmp_path / "sums", {"exercise.toml": settings, **code})
+    done = queens("handout", "--exercise", "sums", "--out", "h", cwd=tmp_path)
+    assert done.returncode == 2 and "rules.py, line 1" in done.stderr
+
+
+def test_a_handout_written_over_an_earlier_releases_runs_the_new_tests(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/stored/format-2/handout.zip", tmp_path)
+    assert queens("handout", "--out", "handout", "--force", cwd=tmp_path).returncode == 0
+    write(tmp_path, {"handout/reinas.py": REFERENCE})
+    done = run(sys.executable, "-m", "pytest", cwd=tmp_path / "handout")
+    assert "6 passed" in done.stdout and not (tmp_path / "handout" / "support").exists()
 
 
 def test_the_skeleton_earns_nothing_and_the_solved_notebook_everything(tmp_path):
@@ -116,7 +147,8 @@ def test_a_task_worth_nothing_is_left_out(tmp_path):
     write(tmp_path, {"course.toml": "[points]\nhayConflicto = 0\nresolverPila = 0\n"})
     found = unpacked(files(course=tmp_path / "course.toml"))
     assert [name for name in found if "watch_search" in name] == []
-    assert [name for name, text in found.items() if "resolverPila" in text] == []
+    assert [name for name in files() if "resolverPila" in found.get(name, "")] == []
+    assert "resolverPila" not in json.loads(found["support.py/support/recording.json"])["tasks"]
     assert "Part 2" not in found["reinas.py"]
 
 

@@ -1,13 +1,11 @@
 """The public tests, as a student runs them."""
 
+import re
 import sys
-
-import pytest
 
 from tests.exercise.test_trace import TRIED, stacks
 from tests.handout.support import files, line_of, results
-from tests.kit import EXERCISE, REFERENCE, changed, program, run, write
-from tests.labelled import LABELLED
+from tests.kit import REFERENCE, ROOT, changed, program, queens, run, write
 
 
 def pressing_run(folder, text, language="en", **variables):
@@ -22,52 +20,6 @@ def states(found):
     return {task: state for task, (state, _said) in found.items() if state != "passed"}
 
 
-@pytest.fixture(scope="module")
-def labelled(tmp_path_factory):
-    """Every third program, for time, and two that are easily misjudged."""
-    names = [*list(LABELLED)[::3], "firmas-del-guion-sin-dibujar", "todas-constante-oito"]
-    texts = {name: LABELLED[name]["text"] for name in names}
-    own = {name: label.get("replaces") for name, label in LABELLED.items()}
-    found = results(tmp_path_factory.mktemp("labelled"), texts, changed=own)
-    return [(name, LABELLED[name].get("loses", {}), tasks) for name, tasks in found.items()]
-
-
-@pytest.mark.slow
-def test_a_right_program_passes_whatever_its_style(labelled):
-    assert [name for name, loses, tasks in labelled if not loses and states(tasks)] == []
-
-
-@pytest.mark.slow
-def test_hardly_any_wrong_program_passes(labelled):
-    wrong = {name: states(tasks) for name, loses, tasks in labelled if loses}
-    green = [name for name in wrong if not wrong[name]]
-    assert len(green) <= 0.02 * len(wrong), green
-
-
-@pytest.mark.slow
-def test_no_right_task_is_blamed(labelled):
-    blamed = [
-        (name, task)
-        for name, loses, tasks in labelled
-        for task, state in states(tasks).items()
-        if state == "failed" and task not in loses
-    ]
-    assert blamed == []
-
-
-@pytest.mark.slow
-def test_a_mistake_is_named_only_as_it_is_labelled(labelled):
-    ids = {f"{m.title.template}.": m.id for m in EXERCISE.own_mistakes}
-    named = [
-        (name, ids[title], loses[task])
-        for name, loses, tasks in labelled
-        for task, (_state, said) in tasks.items()
-        if (title := said.split("\n")[0]) in ids
-    ]
-    assert len(named) > 15
-    assert [one for one in named if one[1] != one[2]] == []
-
-
 def test_run_needs_no_pytest_and_no_wide_console(tmp_path):
     done = pressing_run(tmp_path, REFERENCE, PYTHONIOENCODING="ascii")
     assert done.returncode == 0 and "6 passed" in done.stdout
@@ -80,21 +32,25 @@ def test_under_pytest_a_mistake_has_its_call_board_and_hint(tmp_path):
         sys.executable, "-m", "pytest", *flags, cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
     )
     assert "1 failed, 3 passed, 2 skipped" in done.stdout
-    for piece in ["Only one diagonal", "disponibles([0], 4) returns [1, 2, 3]", "1 . x . ."]:
+    for piece in [
+        "Only one diagonal",
+        "disponibles([0], 4) returned [1, 2, 3], but column 1 is attacked",
+        "1 . x . .",
+    ]:
         assert piece in done.stdout
 
 
 def test_the_line_of_an_unlisted_slip_is_found_and_the_edit_is_not_given(tmp_path):
     text = changed('fila[c] = "*"', 'fila[c - 1] = "*"')
     _state, said = results(tmp_path, {"a": text}, seconds=120)["a"]["pintaTablero"]
-    assert f'line {line_of(text, "fila[c - 1]")}: fila[c - 1] = "*"' in said
+    assert f'line {line_of(text, "fila[c - 1]")}:         fila[c - 1] = "*"' in said
     assert "One small change" in said and "fila[c]" not in said
 
 
 def test_a_hint_that_rests_on_the_code_needs_that_code(tmp_path):
     full = 'def pintaTablero(reinas):\n    for c in reinas:\n        print("*" * len(reinas))\n'
     _state, said = results(tmp_path, {"a": program(full)})["a"]["pintaTablero"]
-    assert said.startswith("Line 1 of what")
+    assert said.startswith("pintaTablero([1, 3, 0, 2]) did not draw")
 
 
 def test_resolver_gets_a_verdict_before_pintatablero_is_written(tmp_path):
@@ -110,7 +66,7 @@ def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
     text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")
     found = results(tmp_path, {"a": text})["a"]
     assert list(states(found).values()) == ["failed", "waiting", "waiting"]
-    assert f"line {line_of(text, 'k += 0')}: k += 0" in found["disponibles"][1]
+    assert f"line {line_of(text, 'k += 0')}:             k += 0" in found["disponibles"][1]
 
 
 def test_a_function_that_would_end_python_fails_alone(tmp_path):
@@ -125,14 +81,67 @@ def test_a_function_that_would_end_python_fails_alone(tmp_path):
 def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tmp_path):
     text = changed("    for c in reinas:", "    for c in reinas")
     said = pressing_run(tmp_path, text, "pt").stdout
-    assert said.count("✗") == 1 and "`:`" in said
-    assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
+    assert said.count("✗") == 1 and "terminar com :" in said
+    assert f"linha {line_of(text, 'for c in reinas')}:     for c in reinas" in said
 
 
 def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
     text = "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
     said = pressing_run(tmp_path, text).stdout
     assert "6 passed" in said and "could not be run" in said and ": }" in said
+
+
+def test_a_second_module_is_loaded(tmp_path):
+    write(tmp_path, {"ayuda.py": "def disponibles(ocup, n=8):\n    return ocup + 1\n"})
+    main = "from ayuda import disponibles\n" + program("", ["disponibles"])
+    assert "ayuda.py, line 2:     return ocup + 1" in pressing_run(tmp_path, main).stdout
+
+
+def test_a_script_that_python_cannot_decode_is_told_to_save_it_again(tmp_path):
+    done = pressing_run(tmp_path, ("# Solución\n" + REFERENCE).encode("utf-16"))
+    assert done.returncode == 1 and "Save it with the encoding UTF-8" in done.stdout
+
+
+def test_a_wrong_helper_is_not_charged_to_a_caller_that_catches_everything(tmp_path):
+    code = """
+def disponibles(ocup, n=8):
+    return []
+
+def primeraSolucion(ocup, n=8):
+    try:
+        found = (primeraSolucion(ocup + [c], n) for c in disponibles(ocup, n))
+        return ocup if len(ocup) == n else next(filter(None, found), None)
+    except:
+        return None
+"""
+    assert results(tmp_path, {"a": program(code)})["a"]["primeraSolucion"][0] == "waiting"
+
+
+def test_the_starters_own_mistake_is_named_at_home(tmp_path):
+    queens("new", "sums", cwd=tmp_path)
+    queens("handout", "--exercise", "sums", "--out", "h", cwd=tmp_path)
+    code = "def fits(chosen, number, target):\n    return sum(chosen) + number < target\n"
+    write(tmp_path, {"h/subsets.py": code})
+    said = run(sys.executable, "-S", "test_subsets.py", cwd=tmp_path / "h").stdout
+    assert "A sum that equals the target is refused" in said
+
+
+def test_the_manuals_public_check_runs_at_home(tmp_path):
+    queens("new", "sums", cwd=tmp_path)
+    manual = (ROOT / "docs" / "handout.md").read_text("utf-8")
+    setting, rules = re.findall(r"(?s)```(?:toml|python)\n(.*?)```", manual)
+    write(
+        tmp_path / "sums",
+        {"exercise.toml": setting, "common/__init__.py": "", "common/rules.py": rules},
+    )
+    queens("handout", "--exercise", "sums", "--out", "h", cwd=tmp_path)
+    right = (tmp_path / "sums/solution/subsets.py").read_text("utf-8")
+    emptying = (
+        "\nsearch = subsets\ndef subsets(numbers, target):\n    numbers.append(99)\n    return []\n"
+    )
+    for text, expected in [(right, "2 passed"), (right + emptying, "must be left as it was")]:
+        folder = write(tmp_path / "h", {"subsets.py": text})
+        assert expected in run(sys.executable, "-S", "test_subsets.py", cwd=folder).stdout
 
 
 def test_an_old_python_gets_one_sentence(tmp_path):

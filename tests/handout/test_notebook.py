@@ -1,5 +1,6 @@
 """The notebook, in a real kernel with no other file beside it."""
 
+import shutil
 import sys
 
 import nbformat
@@ -72,6 +73,18 @@ def test_the_first_releases_notebook_still_checks_itself(tmp_path):
     calls += "check_all(In); check('pintaTablero', In); watch(4, In)"
     done = run(sys.executable, "-c", f"In = {history!r}\n{calls}", cwd=write(tmp_path, files()))
     assert done.stderr == "" and " passed, " in done.stdout
+
+
+def test_a_notebook_begun_from_the_second_releases_handout_keeps_its_marks(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/stored/format-2/handout.zip", tmp_path)
+    solved = solved_notebook((tmp_path / "handout" / "reinas.ipynb").read_text("utf-8"))
+    write(tmp_path, {"handout/reinas.ipynb": nbformat.writes(solved)})
+    shutil.copytree(tmp_path / "handout", tmp_path / "class" / "whole-folder")
+    shutil.copy(tmp_path / "handout" / "reinas.ipynb", tmp_path / "class" / "alone.ipynb")
+    reports = grader.grade(tmp_path / "class").students
+    assert [(report.score, report.attention) for report in reports] == [(100, ())] * 2
+    write(tmp_path / "new", {**files(), "reinas.ipynb": nbformat.writes(solved)})
+    assert "6 passed" in run(sys.executable, "test_reinas.py", cwd=tmp_path / "new").stdout
 
 
 def test_the_tests_that_it_carries_are_no_part_of_the_students_work(tmp_path):

@@ -152,9 +152,9 @@ def test_only_the_script_that_evaluates_holds_the_answers(activity):
 
 def test_what_the_administrator_gets_is_enough_to_find_the_same_sandbox(tmp_path, activity):
     write(tmp_path, carried(activity / "install_in_jail.sh"))
-    code = "from grader.sandbox import cache; print(cache.GUEST, cache.interpreter(), sep='\\n')"
+    code = "from grader.runners.sandbox import cache; print(cache.GUEST, cache.interpreter(), sep='\\n')"
     done = run(sys.executable, "-c", code, cwd=tmp_path)
-    assert done.stdout.splitlines() == [str(tmp_path / "grader/sandbox/guest"), str(api.sandbox())]
+    assert done.stdout.splitlines() == [str(tmp_path / "grader/judge/guest"), str(api.sandbox())]
 
 
 def test_activities_share_an_edition_until_what_it_installs_differs(tmp_path, activity):
@@ -165,7 +165,11 @@ def test_activities_share_an_edition_until_what_it_installs_differs(tmp_path, ac
     assert edition(tmp_path) == edition(activity)
     course = carried(tmp_path / "vpl_evaluate.sh")["course.json"]
     assert b'"es"' in course and b"ana-ejemplo" not in course
-    for name in ("requirements.txt", "grader/sandbox/engine.py", "grader/sandbox/guest/app.py"):
+    for name in (
+        "requirements.txt",
+        "grader/runners/sandbox/engine.py",
+        "grader/judge/guest/server.py",
+    ):
         assert vpl_files.edition(bundle.set_up_files() | {name: b""}) != edition(activity)
 
 

@@ -54,7 +54,7 @@ def hayConflicto(pila):
     ayuda(2)
 """
     text = told(program(code))
-    assert "Mend this first: pintaTablero, hayConflicto" in text and "Then" not in text
+    assert "Fix this first: pintaTablero, hayConflicto" in text and "Then" not in text
 
 
 def test_two_mistakes_in_one_task_are_both_told_and_neither_is_named():

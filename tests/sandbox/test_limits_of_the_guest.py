@@ -4,33 +4,36 @@ import datetime
 import json
 import os
 import socket
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader import api
 from grader.i18n import ENGLISH
+from grader.judge.cases import Case, Scenario
+from grader.judge.runner import Trap
+from grader.judge.session import Request, Session
+from grader.judge.source import Source
+from grader.judge.tasks import Task
 from grader.reports.plain_text import feedback_text
-from grader.sandbox.guest.calls import Manner
-from grader.sandbox.instance import Trap
-from grader.sandbox.session import Session, Source, pack
+from grader.runners.sandbox.instance import Sandbox
 from tests.kit import POINTS, REFERENCE, graded, losses, program
 
 
-def session_of(body):
-    tasks = {"f": {"names": ["f"], "helpers": []}}
-    return Session(Source(api.sandbox(), [f"def f(x):\n    {body}"], tasks))
+def report_of(body, argument, fuel):
+    """The guest's report on one call of a function with this body, and the fuel that it used."""
+    tasks = {"f": Task("f", 1, ("x",), (), prints=False)}
+    with closing(Session(Source(Sandbox(), [f"def f(x):\n    {body}"], tasks))) as session:
+        return session.run(Request((Scenario((Case("f", (argument,)),)),), fuel))
 
 
 def inside(body, argument=None, fuel=500_000_000):
     """What a function with this body returns, the kind of its crash, or its trap; and its fuel."""
-    session = session_of(body)
-    batch, used = session.call("f", pack([((argument,), {})]), fuel, 1, Manner())
-    session.close()
-    if isinstance(batch, Trap):
-        return batch, used
-    return (batch.crashes[0].kind if batch.crashes else batch.values[0]), used
+    report, used = report_of(body, argument, fuel)
+    if isinstance(report, Trap):
+        return report, used
+    return (report.crashes[0].kind if report.crashes else report.values[0]), used
 
 
 def test_it_cannot_read_list_or_write_files(tmp_path):
@@ -175,6 +178,11 @@ def test_whatever_the_guest_replies_the_host_survives(task, reply):
 
 
 def test_output_past_the_limit_is_cut_off():
-    session = session_of("print(' ' * x)")
-    batch, _used = session.call("f", pack([((9_000_000,), {})]), 10**10, 1, Manner())
-    assert batch.overflowed and len(batch.outputs[0]) == 4_000_000
+    report, _used = report_of("print(' ' * x)", 9_000_000, 10**10)
+    assert report.overflowed and len(report.outputs[0]) == 4_000_000
+
+
+def test_a_forged_report_that_a_call_waits_for_a_helper_earns_nothing():
+    forged = json.dumps({"values": [None], "waiting": [0]})
+    code = f"def resolverPila(n):\n    import wit_world; wit_world.halt({forged!r})\n"
+    assert losses(graded(program(code))) == {"resolverPila": 20}

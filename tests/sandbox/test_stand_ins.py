@@ -4,12 +4,14 @@ from contextlib import closing
 
 import pytest
 
-from grader import api
-from grader.sandbox.guest.calls import Manner
-from grader.sandbox.guest.values import rebuilt
-from grader.sandbox.helpers import Helpers
-from grader.sandbox.instance import Trap
-from grader.sandbox.session import Session, Source, pack
+from grader.grading.helpers import Helpers
+from grader.judge.cases import Case, Scenario
+from grader.judge.guest.values import rebuilt
+from grader.judge.runner import Trap
+from grader.judge.session import Request, Session
+from grader.judge.source import Source
+from grader.judge.tasks import Task
+from grader.runners.sandbox.instance import Sandbox
 from tests.kit import graded, program
 
 REFERENCE = """
@@ -36,14 +38,14 @@ def task():
     return "the answer"
 """
 TASKS = {
-    "helper": {"names": ["helper"], "helpers": [], "parameters": ["items", "how"]},
-    "task": {"names": ["task"], "helpers": ["helper"], "parameters": []},
+    "helper": Task("helper", 1, ("items", "how"), ("double",), prints=False, is_helper=True),
+    "task": Task("task", 1, (), (), prints=False, helpers=("helper",)),
 }
 
 
 @pytest.fixture(scope="module")
 def helpers():
-    with closing(Session(Source(api.sandbox(), [REFERENCE], TASKS))) as reference:
+    with closing(Session(Source(Sandbox(), [REFERENCE], TASKS))) as reference:
         yield Helpers(lambda: reference)
 
 
@@ -53,13 +55,13 @@ def run(helpers):
 
     def run(body, stand_ins=("helper",), fuel=500_000_000):
         code = f"def helper(items, how='double'):\n    return 'wrong'\n\ndef task():\n{body}"
-        source = Source(api.sandbox(), [code], TASKS, ask_helpers=helpers.answer)
+        source = Source(Sandbox(), [code], TASKS, ask_helpers=helpers.answer)
         with closing(Session(source, None, stand_ins)) as session:
-            batch, _used = session.call("task", pack([((), {})]), fuel, 1, Manner())
-        if isinstance(batch, Trap):
-            return batch
-        assert not batch.crashes
-        return rebuilt(batch.values[0]), batch.outputs.get(0, "")
+            report, _used = session.run(Request((Scenario((Case("task", ()),)),), fuel))
+        if isinstance(report, Trap):
+            return report
+        assert not report.crashes
+        return rebuilt(report.values[0]), report.outputs.get(0, "")
 
     return run
 

@@ -1,9 +1,13 @@
 from grader import task
-from grader.checking import About, Reply, Student, _, blocked, returned_but
+from grader.checking import About, Student, _, blocked
 
-from .. import form, reading
-from ..answers import offers_every_safe_column, offers_no_attacked_column, offers_the_safe_columns
 from ..calls import Available
+from ..common import form, formats, reading
+from ..common.answers import (
+    offers_every_safe_column,
+    offers_no_attacked_column,
+    offers_the_safe_columns,
+)
 
 GROUPS = (Available.SIZES, Available.ALL_8, Available.EDGES)
 
@@ -53,16 +57,9 @@ def test_edges(student: Student) -> None:
 
 @task("disponibles", 2, _("a list in ascending order"), About.FORM)
 def test_ascending(student: Student) -> None:
-    def is_an_ascending_list(reply: Reply) -> None:
-        offered = reading.columns(reply.value)
-        if reply.value is None and not reply.case.value:
-            raise returned_but(reply, _("with no safe column, it should return an empty list"))
-        if offered and reply.value != sorted(offered):
-            raise returned_but(reply, _("it should be a list, in ascending order"))
-
     student.needs(works_it_out)
     for group in GROUPS:
-        student.should(group, is_an_ascending_list)
+        student.should(group, formats.is_an_ascending_list)
 
 
 @task("disponibles", 2, form.ARGUMENT, About.FORM)

@@ -1,9 +1,10 @@
 from grader import task
-from grader.checking import About, Case, Oracle, Reply, Student, _, returned_but
+from grader.checking import About, Case, Oracle, Student, _
 
-from .. import board, form, reading
-from ..answers import is_right, tells_if_attacked
+from ..attacks import attacker
 from ..calls import Conflict
+from ..common import form, formats, reading
+from ..common.answers import tells_if_attacked
 
 
 def shares_a_column(call: Case) -> bool:
@@ -13,7 +14,7 @@ def shares_a_column(call: Case) -> bool:
 
 def is_safe(call: Case) -> bool:
     *below, top = call.args[0]
-    return board.attacker(top, below) is None
+    return attacker(top, below) is None
 
 
 # Each group holds the safe stacks too, so that no constant passes it.
@@ -45,12 +46,8 @@ def test_sees_diagonals(student: Student) -> None:
 
 @task("hayConflicto", 1, _("it returns `True` or `False`"), About.FORM)
 def test_returns_a_boolean(student: Student) -> None:
-    def is_a_boolean(reply: Reply) -> None:
-        if is_right(reply) and reply.value != reading.truth(reply.value):
-            raise returned_but(reply, _("it should return `{right}`", right=reply.case.value))
-
     student.needs_one_of(test_sees_columns, test_sees_diagonals)
-    student.should(Conflict.STACKS, is_a_boolean)
+    student.should(Conflict.STACKS, formats.is_a_boolean)
 
 
 @task("hayConflicto", 1, form.ARGUMENT, About.FORM)

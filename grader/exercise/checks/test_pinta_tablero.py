@@ -1,10 +1,9 @@
 from grader import task
-from grader.checking import About, Reply, Student, _
+from grader.checking import About, Student, _
 
-from .. import form
-from ..answers import draws_the_queens, is_right, misdrawn
 from ..calls import Draw
-from ..reference import tidy_lines
+from ..common import form, formats
+from ..common.answers import draws_the_queens
 
 EVERY_CALL = Draw.SIZES + Draw.EXAMPLE + Draw.BOARDS_8
 
@@ -26,12 +25,8 @@ def test_other_boards(student: Student) -> None:
 
 @task("pintaTablero", 2, _("only `*` and `.`, one row to a line"), About.FORM)
 def test_symbols(student: Student) -> None:
-    def is_drawn_as_asked(reply: Reply) -> None:
-        if is_right(reply) and tidy_lines(reply.output) != tidy_lines(reply.case.output):
-            raise misdrawn(reply, _("has the queens in their places, but not the layout asked for"))
-
     student.needs_one_of(test_other_boards, test_other_sizes)
-    student.should(EVERY_CALL, is_drawn_as_asked)
+    student.should(EVERY_CALL, formats.is_drawn_as_asked)
 
 
 @task("pintaTablero", 1, form.ARGUMENT, About.FORM)

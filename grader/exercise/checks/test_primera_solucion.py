@@ -1,20 +1,14 @@
 from grader import task
 from grader.checking import (
-    BASE,
-    HEADROOM,
     About,
-    Failure,
-    Reply,
     Student,
-    Verdict,
     _,
     blocked,
-    returned_but,
 )
 
-from .. import form
-from ..answers import completes_the_board, is_right
-from ..calls import EXAMPLE_BOARD, First, case
+from ..calls import First, case
+from ..common import form, formats, methods
+from ..common.answers import completes_the_board, is_right
 
 
 def searches(student: Student) -> None:
@@ -52,39 +46,17 @@ def test_edges(student: Student) -> None:
 
 @task("primeraSolucion", 3, _("it stops at the first"), About.METHOD)
 def test_stops_at_the_first(student: Student) -> None:
-    """The first solution of 13 x 13 is 112 calls away, and the last over four million."""
     student.needs(searches)
-    if not is_right(student.ask(case("primeraSolucion", [], 5))):
-        # It cannot be taken to a larger board, so its costs on 8 x 8 must tell.
-        empty, begun, full = (
-            student.cost(case("primeraSolucion", ocup)) for ocup in ([], [0], EXAMPLE_BOARD[:7])
-        )
-        does_search, stays_in_column_0 = empty > 3 * full, empty < 2 * begun
-        if not (does_search and stays_in_column_0):
-            raise blocked()
-        return
-    # On 8 x 8 it is 113 calls away, from an empty board as from column 0. That sets the budget.
-    own = student.cost(case("primeraSolucion", []))
-    own = min(own, student.cost(case("primeraSolucion", [0]))) if own > BASE else own
-    reply = student.ask(First.TOO_LARGE_TO_LIST, fuel=2 * BASE + HEADROOM * own)
-    if reply.ran_away:
-        what = _("`{call}` did far more work than the first solution needs.", call=str(reply.case))
-        hint = _("Give up a choice as soon as it fails, and stop as soon as you have a solution.")
-        raise Failure(what, reply, verdict=Verdict.OVER_BUDGET, hint=hint)
-    student.must((First.TOO_LARGE_TO_LIST,), completes_the_board)
+    methods.stops_early(student)
 
 
 @task("primeraSolucion", 1, _("the first in ascending order"), About.FORM)
 def test_is_the_first(student: Student) -> None:
-    def is_the_first(reply: Reply) -> None:
-        if is_right(reply) and reply.value != reply.case.value:
-            raise returned_but(reply, _("the first is `{first}`", first=reply.case.value))
-
     student.needs(searches)
-    student.should(First.SIZES, is_the_first)
-    student.should(First.BOARD_8, is_the_first)
+    student.should(First.SIZES, formats.is_the_first)
+    student.should(First.BOARD_8, formats.is_the_first)
     if student.passes(test_stops_at_the_first) and student.passes(test_other_sizes):
-        student.should((First.TOO_LARGE_TO_LIST,), is_the_first)
+        student.should((First.TOO_LARGE_TO_LIST,), formats.is_the_first)
 
 
 @task("primeraSolucion", 0.5, form.ARGUMENT, About.FORM)

@@ -1,20 +1,16 @@
-import re
 from itertools import chain
 
 from grader import task
-from grader.checking import About, Cases, Failure, Reply, Rule, Student, _, blocked
+from grader.checking import About, Cases, Rule, Student, _, blocked
 
-from .. import form
-from ..answers import (
+from ..calls import Solve
+from ..common import form, formats, methods
+from ..common.answers import (
     listed,
     lists_as_many,
     lists_the_solutions,
-    mislisted,
-    misprinted,
     right_solutions,
 )
-from ..calls import Solve, case, size_of
-from ..reference import tidy_lines
 
 GROUPS = (Solve.SIZES, Solve.PREFIXED_8, Solve.ALL_8)
 
@@ -89,70 +85,31 @@ def test_no_solution(student: Student) -> None:
 
 @task("resolver", 6, _("it is recursive"), About.METHOD)
 def test_recursive(student: Student) -> None:
-    """Judged on dead ends, where nothing is printed, so a slip in printing does not hide it."""
     student.needs_one_of(prints_solutions, explores)
-    ended = False
-    for measured in filter(None, map(student.measure, [*Solve.DEAD_ENDS, case("resolver", [], 5)])):
-        # A recursive test of one square is over in a few lines. A search's recursion lasts.
-        if measured.longest_recursion > min(measured.steps / 3, 200):
-            return
-        ended = True
-    raise Failure(_("The search in `resolver` is not recursive.")) if ended else blocked()
+    methods.is_recursive(student)
 
 
 @task("resolver", 2, _("the format of each line, and nothing else printed"), About.FORM)
 def test_line_format(student: Student) -> None:
-    def prints_only_lines_in_the_format(reply: Reply) -> None:
-        if not all(entry.well_formed for entry in listed(reply).entries):
-            raise mislisted(reply, _("does not print its solutions in the format asked for"))
-        if listed(reply).others:
-            raise mislisted(reply, _("prints lines that were not asked for"))
-
-    every_listing_keeps(student, prints_only_lines_in_the_format)
+    every_listing_keeps(student, formats.prints_only_lines_in_the_format)
     if student.passes(test_other_counts):
-        student.should(Solve.EDGES + Solve.UNSOLVABLE, prints_only_lines_in_the_format)
+        student.should(Solve.EDGES + Solve.UNSOLVABLE, formats.prints_only_lines_in_the_format)
 
 
 @task("resolver", 1, _("solutions numbered from 1"), About.FORM)
 def test_numbering(student: Student) -> None:
-    def counts_from_one(reply: Reply) -> None:
-        for right, entry in enumerate(listed(reply).entries, 1):
-            if entry.number not in (right, None):  # No number at all is a matter of format.
-                raise mislisted(reply, _("does not number its solutions 1, 2, 3 and so on"))
-
-    every_listing_keeps(student, counts_from_one)
+    every_listing_keeps(student, formats.counts_from_one)
 
 
 @task("resolver", 1, _("solutions in ascending order"), About.FORM)
 def test_ascending(student: Student) -> None:
-    def is_ascending(reply: Reply) -> None:
-        if listed(reply).solutions != sorted(listed(reply).solutions):
-            raise mislisted(reply, _("does not print its solutions in ascending order"))
-
-    every_listing_keeps(student, is_ascending)
+    every_listing_keeps(student, formats.lists_in_ascending_order)
 
 
 @task("resolver", 2, _("boards only with `pintar=True`"), About.FORM)
 def test_draws_when_asked(student: Student) -> None:
-    def draws_if_asked(reply: Reply) -> None:
-        n, asked = size_of(reply.case), reply.case.args[2:] == (True,)
-        boards = {entry.columns: entry.board for entry in listed(reply).entries}
-        wanted = {
-            solution: [("." * c + "*").ljust(n, ".") for c in solution if asked]
-            for solution in right_solutions(reply)
-        }
-        # With no break after its line, a board is still there. That is a matter of format.
-        squares = re.sub(r"[^*.]", "", "".join(tidy_lines(reply.output)))
-        glued = not all(e.well_formed for e in listed(reply).entries) and squares == "".join(
-            chain(*wanted.values())
-        )
-        if (boards != wanted or listed(reply).stray_rows) and not glued:
-            undrawn = _("does not follow each line with its board")
-            reason = undrawn if asked else _("draws boards although `pintar` is `False`")
-            raise misprinted(reply, reason, tidy_lines(reply.output), tidy_lines(reply.case.output))
-
     student.needs_one_of(test_prefixes, test_other_sizes)
-    student.must(drawing_calls(student), draws_if_asked)
+    student.must(drawing_calls(student), formats.draws_if_asked)
 
 
 @task("resolver", 1, form.ARGUMENT, About.FORM)

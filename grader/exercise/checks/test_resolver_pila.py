@@ -1,13 +1,13 @@
-from itertools import zip_longest
+from functools import partial
 
 from grader import task
-from grader.checking import About, Failure, Reply, Student, _, blocked, returned_but
+from grader.checking import About, Student, _, blocked
 
-from .. import form, reading, reference
-from ..answers import is_right, stacks_a_solution
-from ..calls import OnStack, case, size_of
-from ..reference import slides_tries
-from ..stack_search import follows_the_slides, recurses, traced, tries
+from .. import reference
+from ..calls import OnStack, case
+from ..common import form, formats, methods
+from ..common.answers import is_right, stacks_a_solution
+from ..common.stack_search import traced, tries
 
 
 def solves_some_board(student: Student) -> None:
@@ -35,28 +35,16 @@ def test_no_solution(student: Student) -> None:
 
 @task("resolverPila", 5, _("it tries positions in the slides' order"), About.METHOD)
 def test_slides_order(student: Student) -> None:
-    for reply in traced(student):
-        if follows_the_slides(student, reply):
-            continue
-        call, mine = str(reply.case), tries(student, reply)
-        if not mine and not is_right(reply):
-            raise blocked()
-        if not mine:
-            what = _("`{call}` never asks `hayConflicto`, so its order cannot be seen.", call=call)
-            raise Failure(what, reply)
-        pairs = enumerate(zip_longest(mine, slides_tries(size_of(reply.case))), 1)
-        number = next((number for number, (a, b) in pairs if a != b), len(mine))
-        what = _("`{call}` parts from the slides at try {number}.", call=call, number=number)
-        raise Failure(what, reply)
+    methods.keeps_the_slides_order(student)
 
 
 @task("resolverPila", 7, _("it searches in a loop"), About.METHOD)
 def test_searches_in_a_loop(student: Student) -> None:
     student.needs_one_of(solves_some_board, test_slides_order)
-    if recurses(student):
-        raise Failure(_("`resolverPila` searches by recursion, and a loop is asked for."))
-    if not (meets_conflicts(student) or works_harder_on_harder_boards(student)):
-        raise Failure(_("`resolverPila` does not search: hard boards cost it no more than easy."))
+    methods.uses_a_loop(student)
+    assert meets_conflicts(student) or works_harder_on_harder_boards(student), _(
+        "`resolverPila` does not search: hard boards cost it no more than easy."
+    )
 
 
 def meets_conflicts(student: Student) -> bool:
@@ -77,18 +65,9 @@ def works_harder_on_harder_boards(student: Student) -> bool:
 
 @task("resolverPila", 1, _("records of (row, column), counted from 1"), About.FORM)
 def test_records_from_one(student: Student) -> None:
-    def is_the_stack(reply: Reply) -> None:
-        if not (is_right(reply) and reply.value):
-            return
-        if reading.records(reply.value) != reading.placement(reply.value, size_of(reply.case)):
-            raise returned_but(reply, _("its records should be (row, column), counted from 1"))
-        if follows_the_slides(student, reply) and reply.value != reply.case.value:
-            ended_on = reading.records(reply.case.value)
-            raise returned_but(reply, _("its search ended on `{stack}`", stack=ended_on))
-
     student.needs(solves_some_board)
-    student.should(OnStack.SIZES, is_the_stack)
-    student.should(OnStack.BOARD_8, is_the_stack)
+    student.should(OnStack.SIZES, partial(formats.is_the_stack, student))
+    student.should(OnStack.BOARD_8, partial(formats.is_the_stack, student))
 
 
 @task("resolverPila", 1, form.SECOND_CALL, About.FORM)

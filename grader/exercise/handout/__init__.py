@@ -1,1 +1,1 @@
-"""Scripts for the student's own machine. They go into the handout, so they hold no answer."""
+"""Files for students. They are translated, and stand at the top of the handout."""

@@ -2,13 +2,19 @@
 
 from grader.checking import Mistake
 
-from . import attacks, drawing, general, search, stack
-from .evidence import Evidence as Evidence
+from ..common.signs import attacks as attack_signs
+from ..common.signs import drawing as drawing_signs
+from ..common.signs import general as general_signs
+from ..common.signs import search as search_signs
+from ..common.signs import stack as stack_signs
+from . import attacks, drawing, search, stack
+from .evidence import ProbedEvidence
+
+Evidence = ProbedEvidence
 
 # The first that fits is named. The general ones fit more loosely, so they come last.
-MISTAKES = [
-    found
-    for module in (attacks, search, drawing, stack, general)
-    for found in vars(module).values()
-    if isinstance(found, Mistake)
-]
+_FAMILIES = (
+    *(attacks, attack_signs, search, search_signs),
+    *(drawing, drawing_signs, stack, stack_signs, general_signs),
+)
+MISTAKES = [m for family in _FAMILIES for m in vars(family).values() if isinstance(m, Mistake)]

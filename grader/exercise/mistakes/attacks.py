@@ -8,18 +8,20 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import permutations
 
-from grader.checking import Reply, _, sign
+from grader.checking import Reply, _
 
-from .. import reading, reference
-from ..calls import case, size_of
-from .evidence import Evidence, programs
+from .. import reference
+from ..calls import case
+from ..common.evidence import QueensEvidence
+from ..common.sizes import size_of
+from .evidence import programs
 
 TASKS = ("disponibles", "hayConflicto")
-Program = Callable[[list[int], int], list[int] | None]  # None where any answer would fit.
+WrongProgram = Callable[[list[int], int], list[int] | None]  # None where any answer would fit.
 _WIDE = 30  # hayConflicto knows no board size.
 
 
-def _fits(seen: Evidence, program: Program) -> bool:
+def _fits(seen: QueensEvidence, program: WrongProgram) -> bool:
     def same(reply: Reply) -> bool:
         if seen.task == "disponibles":
             offered = program(reply.case.args[0], size_of(reply.case))
@@ -231,54 +233,3 @@ def remove_while_iterating(ocup: list[int], n: int, queen_by_queen: bool) -> lis
 )
 def one_based(ocup: list[int], n: int, shift: int) -> list[int]:
     return [x + 1 for x in reference.disponibles([c - shift for c in ocup], n)]
-
-
-@sign(
-    "inverted",
-    TASKS,
-    _("The answer is the wrong way round"),
-    _("You find the attacks well. Read again which of the two answers the function must give."),
-)
-def inverted(seen: Evidence) -> bool:
-    def opposite(reply: Reply) -> bool:
-        if seen.task == "hayConflicto":
-            return bool(reply.value == (not reply.case.value))
-        whole = set(range(size_of(reply.case)))
-        offered = reading.columns(reply.value)
-        return offered is not None and whole - set(offered) == set(reply.case.value)
-
-    return seen.has_no_slip() and all(r.finished and opposite(r) for r in seen.replies)
-
-
-@sign(
-    "remove-absent",
-    ["disponibles"],
-    _("It removes a column that is not there"),
-    _("In Python, removing what a list does not hold is an error. In Java it is not."),
-)
-def remove_absent(seen: Evidence) -> bool:
-    from_a_set = seen.crashes("KeyError", r"^-?\d+$") and seen.has_code(r"\.remove\(")
-    return bool(seen.crashes("ValueError", r"remove\(x\)") or from_a_set)
-
-
-@sign(
-    "unordered",
-    ["disponibles"],
-    _("The columns are not in ascending order"),
-    _("They are the right columns. Note that a `set` promises no order, even if it seems to."),
-)
-def unordered(seen: Evidence) -> bool:
-    return seen.only_failed("ascending") and all(r.value is not None for r in seen.replies)
-
-
-@sign(
-    "top-attacks-itself",
-    ["hayConflicto"],
-    _("Every stack is said to have a conflict"),
-    _("Even a queen alone, whom nobody can attack. Could she be compared with herself?"),
-)
-def top_attacks_itself(seen: Evidence) -> bool:
-    if not all(reply.finished and reply.value == 1 for reply in seen.replies):
-        return False
-    measured = seen.student.measure(case("hayConflicto", [(1, 1), (2, 3)]))
-    return measured is not None and measured.steps > 2  # More than a `return True`.

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-from grader.checking import _, sign
+from grader.checking import _
 
-from .. import reading
-from ..calls import size_of
-from ..reference import tidy_lines
-from .evidence import Evidence, programs
+from ..common.evidence import QueensEvidence
+from ..common.reading import tidy_lines
+from .evidence import programs
 
 TASKS = ("pintaTablero",)
 
 
-def _fits(seen: Evidence, program: Callable[[list[int]], list[str]]) -> bool:
+def _fits(seen: QueensEvidence, program: Callable[[list[int]], list[str]]) -> bool:
     return seen.has_no_slip() and all(
         reply.finished and tidy_lines(reply.output) == program(reply.case.args[0])
         for reply in seen.replies
@@ -52,37 +51,3 @@ def transposed(reinas: list[int]) -> list[str]:
 )
 def row_not_reset(reinas: list[int]) -> list[str]:
     return ["".join(_rows(reinas)[: row + 1]) for row in range(len(reinas))]
-
-
-def _rows_in_another_style(seen: Evidence) -> list[str]:
-    """The printed rows, if they are whole boards whose look is all that is wrong."""
-    if not seen.only_failed("symbols"):
-        return []
-    drawn = [reading.drawing(reply.output, size_of(reply.case)) for reply in seen.replies]
-    if not all(board and board.one_row_per_line and not board.extra_lines for board in drawn):
-        return []
-    return [line for reply in seen.replies for line in tidy_lines(reply.output)]
-
-
-@sign(
-    "rows-as-lists",
-    TASKS,
-    _("Each row is printed as a list"),
-    _("Printing a list shows its brackets and quotes. A row should be one piece of text."),
-)
-def rows_as_lists(seen: Evidence) -> bool:
-    rows = _rows_in_another_style(seen)
-    return bool(rows) and all(row.startswith("['") for row in rows)
-
-
-@sign(
-    "wrong-symbols",
-    TASKS,
-    _("The board uses other symbols"),
-    _("The queens are well placed. Use `*` for a queen and `.` for the rest, with no spaces."),
-)
-def wrong_symbols(seen: Evidence) -> bool:
-    """Not a board of another width, nor one with words or numbers beside it."""
-    symbols = set("".join(rows := _rows_in_another_style(seen)))
-    swapped = any(row.count("*") > 1 for row in rows)
-    return (swapped or bool(symbols - set("*."))) and sum(map(str.isalnum, symbols)) <= 2

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import lt, ne
 
-from grader.checking import Reply, _, sign
+from grader.checking import Reply, _
 
-from .. import reading
-from ..answers import is_right
-from ..calls import size_of
+from ..common import reading
+from ..common.answers import is_right
+from ..common.evidence import QueensEvidence
+from ..common.sizes import size_of
+from ..common.stack_search import tries
 from ..reference import Stack, hayConflicto, slides_tries
-from ..stack_search import recurses, tries
-from .evidence import Evidence, programs
+from .evidence import programs
 
 TASKS = ("resolverPila",)
 Test = Callable[[int, int], bool]
@@ -67,12 +68,12 @@ class StackSearch:
         pila[-1] = (len(pila) if self.row_from_height else pila[-1][0], pila[-1][1] + by)
 
 
-def _fits(seen: Evidence, variant: Callable[[], StackSearch]) -> bool:
+def _fits(seen: QueensEvidence, version: Callable[[], StackSearch]) -> bool:
     def same(reply: Reply) -> bool:
         n = size_of(reply.case)
         if n < 4 and is_right(reply):  # Many answer the tiny boards without a search.
             return True
-        tried, result, ends = variant().run(n)
+        tried, result, ends = version().run(n)
         mine = tries(seen.student, reply)
         if not ends:
             shared = min(len(mine), len(tried))
@@ -157,45 +158,3 @@ def column_limit(limits: tuple[int, int], has_room: Test) -> StackSearch:
 )
 def column_not_reset(offset: int, has_room: Test) -> StackSearch:
     return StackSearch(has_room, new_column=offset)
-
-
-@sign(
-    "empty-stack",
-    TASKS,
-    _("The stack runs empty"),
-    _("With no solution, the search pops every queen. What should the function do then?"),
-)
-def empty_stack(seen: Evidence) -> bool:
-    return seen.only_failed("no_solution") and bool(seen.crashes("IndexError"))
-
-
-@sign(
-    "tuple-modified",
-    TASKS,
-    _("A tuple cannot be changed"),
-    _("A record is a tuple, and no part of a tuple can be assigned to. It can only be replaced."),
-)
-def tuple_modified(seen: Evidence) -> bool:
-    return bool(seen.crashes("TypeError", "'tuple' object does not support item assignment"))
-
-
-@sign(
-    "zero-based",
-    TASKS,
-    _("The stack counts from 0"),
-    _("The search is right. In part 2, rows and columns count from 1."),
-)
-def zero_based(seen: Evidence) -> bool:
-    stacks = [reading.records(reply.value) for reply in seen.replies if reply.value]
-    from_zero = all(stack and any(0 in record for record in stack) for stack in stacks)
-    return seen.only_failed("records_from_one") and from_zero
-
-
-@sign(
-    "recursive",
-    TASKS,
-    _("The search is recursive"),
-    _("The answers are right. Here your own stack should do the job of the recursive calls."),
-)
-def recursive(seen: Evidence) -> bool:
-    return seen.only_failed("searches_in_a_loop", "slides_order") and recurses(seen.student)

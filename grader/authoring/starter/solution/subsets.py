@@ -10,6 +10,8 @@ def fits(chosen: list[int], number: int, target: int) -> bool:
 
     >>> fits([3, 4], 2, 10)
     True
+    >>> fits([3, 4], 3, 10)
+    True
     >>> fits([3, 4], 5, 10)
     False
     """

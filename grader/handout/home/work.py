@@ -1,0 +1,178 @@
+"""A student's work, put before the same judge as in the grader."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict
+from enum import Enum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader.handout.home import cells, reading
+from grader.handout.home.recording import recording
+from grader.handout.home.rubric import PublicTests
+from grader.i18n import Message, _
+from grader.judge.allowance import OverLimit
+from grader.judge.as_text import finding_text, wrapped
+from grader.judge.attempts import Attempt, Judge
+from grader.judge.caller import each_alone, only_reply
+from grader.judge.cases import Case
+from grader.judge.failures import unfinished
+from grader.judge.feedback import Finding
+from grader.judge.findings import explain, finding_of, left_out
+from grader.judge.program import Program
+
+SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
+_WATCHED_FUEL = 200_000_000
+_MOST_LINES_LEFT_OUT = 10
+
+
+class TaskState(Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    WAITING = "waiting"  # Nothing can be told until a helper is right.
+    PARTLY = "partly"  # The calls that need no failed helper are right.
+
+
+class Result(NamedTuple):
+    state: TaskState
+    text: str  # All that the student is told about the task.
+    finding: Finding | None = None
+
+
+class Work:
+    """What is to be tested. `notes` are the things to tell that belong to no task.
+
+    results = Work.in_folder(Path(".")).test()
+    """
+
+    def __init__(self, program: Program, problem: Message | None = None) -> None:
+        self.program = program
+        self.notes: list[str] = []
+        self._problem = problem  # Why it cannot be tested at all.
+        self._rubric = PublicTests(recording())
+        self._say = recording().say
+
+    @classmethod
+    def of_history(cls, history: Sequence[str]) -> "Work":
+        """From a notebook's `In`. Its cells have the numbers that are shown beside them."""
+        current, is_sure = cells.current(history)
+        work = cls(reading.with_its_modules(Program("", current), Path(), recording().tools))
+        if not is_sure:
+            work._note(
+                _(
+                    "A function was defined more than once, and these tests cannot tell which "
+                    "cells still stand. Restart the kernel and run all the cells."
+                )
+            )
+        return work
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Work":
+        """The script or, if nothing is written there, the notebook."""
+        stem, tools = recording().data["stem"], recording().tools
+        try:
+            found = (
+                reading.script(folder / f"{stem}.py"),
+                reading.notebook(folder / f"{stem}.ipynb"),
+            )
+        except reading.NotText as error:
+            return cls(Program("", ()), error.reason)
+        script, notebook = (cls(reading.with_its_modules(one, folder, tools)) for one in found)
+        if not notebook._has_work():
+            return script
+        if not script._has_work():
+            return notebook
+        script._note(
+            _("These tests tried {stem}.py. Your work in {stem}.ipynb was not tested.", stem=stem)
+        )
+        return script
+
+    def test(self, tasks: Sequence[str] = (), seconds: float = SECONDS) -> dict[str, Result]:
+        """By default, every task."""
+        tasks, deadline = tasks or list(self._rubric.tasks), time.monotonic() + seconds
+        problem = self._problem
+        if problem is None:
+            try:
+                with self._judge() as judge:
+                    attempts = judge.best_attempts(self._with_their_helpers(tasks, judge))
+                    self._note_what_was_left_out(judge)
+                    return {task: self._result(attempts[task], deadline) for task in tasks}
+            except OverLimit as limit:
+                problem = limit.reason
+        return dict.fromkeys(tasks, Result(TaskState.FAILED, self._text(problem)))
+
+    def spy(self, task: str, args: Any, helper: str) -> tuple[list[Any], Any, str | None]:
+        """The task's questions to its helper, what it returns, and anything that went wrong."""
+        if self._problem:
+            return [], None, self._text(self._problem)
+        try:
+            with self._judge() as judge:
+                run = judge.run_of(self._rubric.tasks[task], judge.own)
+                asked, sent, failure = [], None, run.obstacle()
+                if failure is None:
+                    case = Case(task, args, spied=helper)
+                    reply = only_reply(case, run.caller.run(each_alone((case,)), _WATCHED_FUEL))
+                    asked, sent = run.caller.questions(reply, _WATCHED_FUEL), reply.sent
+                    failure = None if reply.finished else unfinished(reply)
+                found = finding_of(failure, run, self._rubric, self.program) if failure else None
+        except OverLimit as limit:
+            return [], None, self._text(limit.reason)
+        problem = finding_text(found, self._say, "\n") if found else None
+        return list(map(asdict, asked)), sent, problem
+
+    @contextmanager
+    def _judge(self) -> Iterator[Judge]:
+        expected = self._rubric.expected
+        expected.hide_again()
+        with closing(expected.runner), ExitStack() as sessions:
+            source = expected.source(self.program.texts, None, self.program.modules)
+            yield Judge(self._rubric, source, sessions)
+
+    def _has_work(self) -> bool:
+        expected = self._rubric.expected
+        try:
+            with closing(expected.runner):
+                source = expected.source(self.program.texts, None, self.program.modules)
+        except OverLimit:
+            return True
+        return bool(source.outline.functions)
+
+    def _with_their_helpers(self, tasks: Sequence[str], judge: Judge) -> list[str]:
+        functions = judge.own.outline.functions
+        reached = {
+            other for task in tasks if task in functions for other in functions[task].reaches
+        }
+        return [task for task in self._rubric.tasks if task in tasks or task in reached]
+
+    def _result(self, attempt: Attempt, deadline: float) -> Result:
+        task, other = attempt.run.task.name, ", ".join(attempt.stand_ins)
+        if attempt.failures:
+            finding = explain(attempt, self._rubric, self.program, deadline).findings[0]
+            text = finding_text(finding, self._say, "\n")
+            return Result(TaskState.FAILED, text if task in text else f"{task}: {text}", finding)
+        if not other:
+            return Result(
+                TaskState.PASSED, self._text(_("{task} passes the public tests.", task=task))
+            )
+        if self._rubric.needs_a_failed_helper(attempt.run):
+            waits = _("{task} calls {other}. Fix {other} first.", task=task, other=other)
+            return Result(TaskState.WAITING, self._text(waits))
+        so_far = _(
+            "{task} is right so far. The rest of its tests wait for {other}.",
+            task=task,
+            other=other,
+        )
+        return Result(TaskState.PARTLY, self._text(so_far))
+
+    def _note_what_was_left_out(self, judge: Judge) -> None:
+        said = _("This line could not be run, so your functions were tested without it.")
+        for found in left_out(judge.own, self.program)[:_MOST_LINES_LEFT_OUT]:
+            finding = Finding(said, lines=(found.line,), hint=found.why)
+            self.notes.append(finding_text(finding, self._say, "\n"))
+
+    def _note(self, note: Message) -> None:
+        self.notes.append(self._text(note))
+
+    def _text(self, message: Message) -> str:
+        return wrapped(self._say(message))

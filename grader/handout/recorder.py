@@ -1,0 +1,180 @@
+"""Write down what the public tests need of the reference. `home/recording.py` reads it."""
+
+import contextlib
+import copy
+import inspect
+from dataclasses import asdict
+from typing import Any
+
+from grader.errors import InputError
+from grader.grading.exercise import Exercise
+from grader.handout.doctests import doctest_case, plain_call, true_doctests
+from grader.handout.mistake_digests import digests_of
+from grader.handout.public_package import PublicPackage
+from grader.i18n import Translator
+from grader.judge.arguments import Arguments
+from grader.judge.cases import Case, Cases, Reply
+from grader.judge.guest.digests import digest
+from grader.judge.guest.values import Other, plain, rebuilt
+from grader.judge.public_checks import PublicCheck
+
+_CHEAP = 3_000_000  # Only such calls are made a second time.
+_MOST_LINES = 10  # Longer output would be a table to copy.
+
+
+class Recorder:
+    """A case is written down once, with its answer only if it is one of a task's examples."""
+
+    def __init__(self, exercise: Exercise, tasks: list[str], say: Translator) -> None:
+        self._exercise, self._tasks, self._say = exercise, tasks, say
+        self._reference = exercise.reference
+        self._package = PublicPackage(exercise)
+        self._places: dict[Case, int] = {}
+        self._examples: set[Case] = set()
+        self._distinguishing_calls: dict[str, Cases] = {}
+
+    def recording(self) -> dict[str, Any]:
+        exercise, package = self._exercise, self._package
+        checks = {id(v): where for where, v in package.contents() if isinstance(v, PublicCheck)}
+        return {
+            "stem": exercise.stem,
+            "language": self._say.language,
+            "forgiving": exercise.settings.forgiving,
+            "same_text": exercise.settings.same_text,
+            "tools": exercise.tools,
+            "tasks": {name: self._task(name) for name in self._tasks},
+            "checks": list(checks.values()),
+            "evidence": next(filter(None, map(package.where, exercise.evidence_class.mro())), None),
+            "mistakes": self._mistakes(),
+            "left_behind": {
+                module: {name: self._value(value, name) for name, value in names.items()}
+                for module, names in package.imports_from_the_rest().items()
+            },
+            "cases": self._cases(),
+        }
+
+    def _task(self, name: str) -> dict[str, Any]:
+        exercise = self._exercise
+        written = true_doctests(exercise, name)
+        calls = [plain_call(exercise, name, example.source) for example in written]
+        examples = self._own(name, [*exercise.part("calls", "PUBLIC", ()), *filter(None, calls)])
+        # Not by fuel, which differs a little from one build of the sandbox to the next.
+        examples = tuple(sorted(examples, key=lambda case: (case.rank, len(str(case)))))
+        self._examples.update(examples)
+        more = [
+            c for c in self._own(name, exercise.part("public", "MORE", ())) if c not in examples
+        ]
+        distinguishing = self._own(name, exercise.part("public", "TELLING", [*examples, *more]))
+        self._distinguishing_calls[name] = distinguishing
+        cheap = [case for case in examples if case.work < _CHEAP]
+        pairs = [*zip(cheap, cheap, strict=True), *zip(cheap, cheap[1:] + cheap[:1], strict=True)]
+        return {
+            "task": plain(asdict(exercise.tasks[name])),
+            "examples": self._listed(examples),
+            "more": self._listed(more),
+            "doctests": self._listed([] if all(calls) else [doctest_case(exercise, name, written)]),
+            "pairs": [[self._listed(pair), self._second(*pair)] for pair in dict.fromkeys(pairs)],
+            "distinguishing_calls": self._listed(distinguishing),
+        }
+
+    def _own(self, task: str, cases: Any) -> Cases:
+        own = tuple(dict.fromkeys(case for case in cases if case.task == task))
+        self._reference.answer(own)
+        return own
+
+    def _listed(self, cases: Any) -> list[int]:
+        return [self._places.setdefault(case, len(self._places)) for case in cases]
+
+    def _second(self, first: Case, second: Case) -> str:
+        """The digest of the reference's second answer in one module: a count may go on."""
+        function, answer = getattr(self._reference.fixture(Arguments()), first.task), None
+        for case in (first, second):
+            with contextlib.suppress(Exception):  # To raise may be the right answer.
+                answer = function(*copy.deepcopy(case.args), **copy.deepcopy(case.keywords))
+        if self._exercise.tasks[first.task].prints:
+            return self._reference.digest_of(Reply(second, output=answer or ""))
+        value = self._reference.leniency.value(plain(answer))
+        return self._reference.digest_of(Reply(second, value=value))
+
+    def _mistakes(self) -> list[dict[str, Any]]:
+        """One from the public package ships as it is. A wrong program ships as digests."""
+        found: list[dict[str, Any]] = []
+        for mistake in self._exercise.own_mistakes:
+            if where := self._package.where(mistake):
+                found.append({"where": where})
+                continue
+            digests = {
+                task: digests_of(self._exercise, mistake, calls)
+                for task, calls in self._distinguishing_calls.items()
+                if task in mistake.tasks
+            }
+            if any(digests.values()):
+                words = {"title": self._say(mistake.title), "hint": self._say(mistake.hint)}
+                found.append({"id": mistake.id, **words, "code": mistake.code, "digests": digests})
+        return found
+
+    def _value(self, value: Any, name: str) -> dict[str, Any]:
+        """A function stays behind. Only the results of its calls in `RECORDED` go along."""
+        if value is self._reference:
+            return {"expected": None}
+        if isinstance(value, Case):
+            return {"case": self._listed([value])[0]}
+        if isinstance(value, tuple | list):
+            kind = "list" if isinstance(value, list) else "tuple"
+            return {kind: [self._value(item, name) for item in value]}
+        if inspect.isroutine(inspect.unwrap(value)):
+            calls = [c for c in self._exercise.part("public", "RECORDED", ()) if c.func is value]
+            return {"function": {digest(c.args, c.keywords): self._value(c(), name) for c in calls}}
+        if isinstance(rebuilt(plain(value)), Other):
+            raise InputError(
+                f"the public package imports {name}, which is no function, call or plain data"
+            )
+        return {"plain": plain(value)}
+
+    def _cases(self) -> list[dict[str, Any]]:
+        """Writing one down may list others, which its budget depends on."""
+        written: list[dict[str, Any]] = []
+        while len(written) < len(self._places):
+            written += map(self._case, list(self._places)[len(written) :])
+        return written
+
+    def _case(self, case: Case) -> dict[str, Any]:
+        reference = self._reference
+        reference.answer((case,))
+        right = case.right
+        assert right is not None
+        interned = reference.operation(case.kind, case.task, *case.args, **case.keywords)
+        return {
+            "kind": case.kind,
+            "task": case.task,
+            "arguments": plain((case.args, case.keywords)),
+            "is_interned": interned is case,
+            "rank": case.rank,
+            "work": _rounded(case.work),
+            "warm_up": self._listed(case.warm_up),
+            "budget_like": self._listed(filter(None, [case.budget_like])),
+            "spied": case.spied,
+            "spied_digests": case.spied_digests,
+            "changed": right.changed,
+            "raises": right.crash and right.crash.base,
+            **self._answer(case, right),
+        }
+
+    def _answer(self, case: Case, right: Reply) -> dict[str, Any]:
+        is_example, hidden = case in self._examples, {"digest": self._reference.digest_of(right)}
+        if not self._exercise.tasks[case.task].prints:
+            return {"sent": right.sent, "pictures": self._pictures(case)} if is_example else hidden
+        lines = list(enumerate(self._reference.tidy_lines(right.output), 1))
+        if is_example and len(lines) <= _MOST_LINES:
+            return {"output": right.output}
+        some_lines = [*lines[:2], lines[-1]] if is_example else []
+        return {**hidden, "count": len(lines), "some_lines": some_lines}
+
+    def _pictures(self, case: Case) -> list[list[Any]]:
+        drawn = self._exercise.part("public", "pictures", lambda _case: {})(case)
+        return [[item, p.text, self._say(p.caption)] for item, p in drawn.items() if p]
+
+
+def _rounded(fuel: int) -> int:
+    """Coarsely, so that the handout stays the same when the sandbox changes a little."""
+    return 3 << (fuel.bit_length() - 2)

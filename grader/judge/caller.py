@@ -1,0 +1,173 @@
+"""Run scenarios in a session, and turn the guest's reports into replies."""
+
+from grader.judge.cases import Case, Cases, Reply, Scenario
+from grader.judge.expected import Expected
+from grader.judge.guest.calls import Options
+from grader.judge.packing import Defaults
+from grader.judge.responses import Crash, Measures, Question, RunReport
+from grader.judge.runner import Trap
+from grader.judge.session import Request, Session
+
+_TRAP_MEANS = {Trap.STACK: Crash("RecursionError"), Trap.EXIT: Crash("SystemExit")}
+_UNLIMITED_STEPS = 10**9
+WATCHED_STEPS = 2000
+_WATCHED_FUEL = 200_000_000
+_RECORDING_FUEL = 400_000_000
+
+
+class Caller:
+    """Runs one task's scenarios, and compares each reply with the one that is expected.
+
+    A reply that is not exact is always the one that a new instance gives, so nothing that an
+    earlier scenario left behind can cost a point.
+
+        [reply] = caller.run((Scenario((case,)),), fuel=10**8)
+    """
+
+    def __init__(self, session: Session, expected: Expected, options: Options) -> None:
+        self.session = session
+        self.options = options
+        self._expected = expected
+        self._remembers = False  # A new instance has given another reply than the shared one.
+
+    def run(self, scenarios: tuple[Scenario, ...], fuel: int) -> list[Reply] | Trap:
+        """A reply for each case, in order. A trap loses them all."""
+        request = self._request(scenarios, fuel)
+        is_alone = len(scenarios) == 1
+        replies = self._replies(request, *self.session.run(request, self._remembers and is_alone))
+        if not self.session.may_remember or _are_exact(replies):
+            return replies
+        if not is_alone:
+            return replies if isinstance(replies, Trap) else self._confirmed(request, replies)
+        again = self._replies(request, *self.session.repeat_in_a_new_instance(replies is Trap.FUEL))
+        if _behaviour(again) == _behaviour(replies):
+            return replies
+        self._remembers = True
+        return again
+
+    def _confirmed(self, request: Request, replies: list[Reply]) -> list[Reply] | Trap:
+        """Repeat each scenario that went wrong, unless the first shows that nothing lingers."""
+        confirmed: list[Reply] = []
+        for scenario in request.scenarios:
+            own = replies[len(confirmed) : len(confirmed) + len(scenario.cases)]
+            if not _are_exact(own):
+                alone = request._replace(scenarios=(scenario,))
+                again = self._replies(alone, *self.session.run(alone, in_a_new_instance=True))
+                if isinstance(again, Trap):
+                    return again
+                self._remembers |= _behaviour(again) != _behaviour(own)
+                if not self._remembers:
+                    return replies
+                own = again
+            confirmed += own
+        return confirmed
+
+    def measure(self, case: Case, fuel: int) -> Measures | None:
+        """How a call runs, line by line, or None if it does not end well."""
+        request = self._request((Scenario((case,)),), fuel, _UNLIMITED_STEPS)
+        options = request.options._replace(wrapped=self.options.wrapped)
+        report = self._observe(request._replace(options=options))
+        return None if isinstance(report, Trap) or report.crashes else report.measures
+
+    def watch(self, case: Case, steps: int) -> Reply | None:
+        """Repeat the start of a call that trapped, to learn what it was doing."""
+        request = self._request((Scenario((case,)),), _WATCHED_FUEL, steps)
+        replies = self._replies(request, self._observe(request))
+        return None if isinstance(replies, Trap) else replies[0]
+
+    def questions(self, reply: Reply, fuel: int) -> list[Question]:
+        """Repeat a call, or the start of one that trapped, to see what it asks its spied helper."""
+        fuel, steps = (_WATCHED_FUEL, WATCHED_STEPS) if reply.trap else (fuel, 0)
+        request = self._request((Scenario((reply.case,)),), fuel + _RECORDING_FUEL, steps)
+        report = self._observe(request._replace(options=request.options._replace(detailed=True)))
+        return [] if isinstance(report, Trap) else report.questions
+
+    def _observe(self, request: Request) -> RunReport | Trap:
+        """There is no right reply to compare this with, so in doubt it gets a new instance."""
+        in_a_new_instance = self._remembers or self.session.uses_a_snapshot
+        return self._checked(request, self.session.run(request, in_a_new_instance)[0])
+
+    def _request(self, scenarios: tuple[Scenario, ...], fuel: int, steps: int = 0) -> Request:
+        task = self._expected.tasks[scenarios[0].cases[0].task]
+        required, _takes = self.session.set_up.parameters.get(task.name, (0, 0))
+        forgotten = self._expected.leniency.defaults_to_pass(task, required)
+        spied = (case.spied for scenario in scenarios for case in scenario.cases if case.spied)
+        options = self.options._replace(wrapped=(), spied=next(spied, None))
+        defaults = Defaults(task.name, task.required, forgotten)
+        return Request(scenarios, fuel, options, steps, defaults)
+
+    def _checked(self, request: Request, report: RunReport | Trap) -> RunReport | Trap:
+        if isinstance(report, Trap):
+            return report
+        cases = request.cases
+        if len(report.values) != len(cases):
+            return Trap.OTHER
+        overflowed = report.overflowed and self._expected.tasks[cases[0].task].prints
+        return Trap.MEMORY if report.ran_out_of_memory or overflowed else report
+
+    def _replies(
+        self, request: Request, received: RunReport | Trap, used: int = 0
+    ) -> list[Reply] | Trap:
+        if isinstance(report := self._checked(request, received), Trap):
+            return report
+        cases, value_of = request.cases, self._expected.leniency.value
+        prints = self._expected.tasks[cases[0].task].prints
+        # Only a forged report says that a call waits, where the stand-ins have their answers.
+        waiting = () if self._expected.ask_helpers else report.waiting
+        noted = {*report.outputs, *report.changed, *report.crashes, *report.spied, *report.asked}
+        noted.update(waiting)
+        replies = []
+        for index, (case, sent) in enumerate(zip(cases, report.values, strict=True)):
+            right = case.right
+            if right is not None and sent == right.sent:  # Most do, and need no copy of their own.
+                reply = Reply(case, sent, right.value)
+            else:
+                reply = Reply(case, sent, value_of(sent))
+            if index in noted:
+                reply.output = report.outputs.get(index, "")
+                reply.changed = report.changed.get(index)
+                reply.crash = report.crashes.get(index)
+                reply.spied = report.spied.get(index)
+                reply.asked = index in report.asked
+                reply.waits = index in waiting
+            if right is not None:
+                reply.exact = self._is_exact(reply, right, prints)
+            replies.append(reply)
+        replies[-1].is_argument = report.is_argument
+        if len(replies) == 1:
+            replies[0].fuel = used or 1
+        return replies
+
+    def _is_exact(self, reply: Reply, right: Reply, prints: bool) -> bool:
+        if reply.crash or right.crash or reply.waits:
+            return False
+        if reply.case.digest:
+            if self._expected.digest_of(reply) != reply.case.digest:
+                return False
+            # The student has found the hidden answer, so the exercise's rules can now use it.
+            right.sent, right.value, right.output = reply.sent, reply.value, reply.output
+            reply.case.digest = None
+        if prints:
+            is_same = reply.output == right.output
+        else:
+            is_same = reply.value is right.value or reply.value == right.value
+        return is_same and reply.changed == right.changed and not reply.asked
+
+
+def only_reply(case: Case, replies: list[Reply] | Trap) -> Reply:
+    """For a scenario of one case, where a trap can be nothing else's doing."""
+    if isinstance(replies, Trap):
+        return Reply(case, crash=_TRAP_MEANS.get(replies), trap=replies)
+    return replies[0]
+
+
+def each_alone(cases: Cases) -> tuple[Scenario, ...]:
+    return tuple(Scenario((case,)) for case in cases)
+
+
+def _are_exact(replies: list[Reply] | Trap) -> bool:
+    return not isinstance(replies, Trap) and all(reply.exact for reply in replies)
+
+
+def _behaviour(replies: list[Reply] | Trap) -> object:
+    return replies if isinstance(replies, Trap) else [reply.behaviour() for reply in replies]

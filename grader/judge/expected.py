@@ -1,0 +1,80 @@
+"""Where the right replies come from."""
+
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from grader.judge.allowance import Allowance
+from grader.judge.arguments import Arguments
+from grader.judge.cases import Case, Cases, Hidden, Reply
+from grader.judge.guest.digests import digest
+from grader.judge.guest.operations import CALL
+from grader.judge.guest.values import tidy_lines
+from grader.judge.leniency import Leniency
+from grader.judge.runner import Runner
+from grader.judge.source import AskHelpers, Source
+from grader.judge.tasks import Task
+
+
+class Expected(ABC):
+    """An exercise's tasks, and the right reply to each case of them.
+
+    There are two kinds. In the grader, `Reference` runs the instructor's solution. At home,
+    `Recording` holds what that gave for the public cases, with digests for the hidden answers.
+
+        case = expected.case("mean", [1, 2])
+        expected.answer((case,))
+        assert case.value == 1.5
+    """
+
+    shows_answers = False  # Whether feedback may give an answer that is not hidden.
+
+    def __init__(self, runner: Runner, leniency: Leniency, same_text: dict[str, str]) -> None:
+        self.runner = runner
+        self.leniency = leniency
+        self.same_text = same_text  # Printed text that counts as other text.
+        self.tasks: dict[str, Task] = {}
+        self.tools: tuple[str, ...] = ()  # The modules that the handout has for students to use.
+        self.ask_helpers: AskHelpers | None = None  # Without it, a stand-in has no answers.
+        self._cases: dict[tuple[str, str, bytes], Case] = {}
+
+    @abstractmethod
+    def answer(self, cases: Cases) -> None:
+        """Fill in each case's `right` and `work`."""
+
+    def fixture(self, arguments: Arguments) -> Any:
+        """The `reference` that a check receives."""
+        raise Hidden
+
+    def case(self, task: str, /, *args: Any, **keywords: Any) -> Case:
+        """A call. Equal calls are one object, so that all checks share the student's one reply."""
+        return self.operation(CALL, task, *args, **keywords)
+
+    def operation(self, kind: str, task: str, /, *args: Any, **keywords: Any) -> Case:
+        """A case of any kind."""
+        return self._interned(kind, task, pickle.dumps((args, keywords)))
+
+    def _interned(self, kind: str, task: str, arguments: bytes) -> Case:
+        if (kind, task, arguments) not in self._cases:
+            args, keywords = pickle.loads(arguments)
+            self._cases[kind, task, arguments] = Case(task, args, keywords, kind=kind)
+        return self._cases[kind, task, arguments]
+
+    def tidy_lines(self, output: str) -> list[str]:
+        return tidy_lines(output, self.same_text)
+
+    def answer_in(self, reply: Reply) -> Any:
+        """Its value or, if the task prints, its lines."""
+        return self.tidy_lines(reply.output) if self.tasks[reply.case.task].prints else reply.value
+
+    def digest_of(self, reply: Reply) -> str:
+        return digest(reply.case.salt, self.answer_in(reply))
+
+    def source(
+        self, cells: Sequence[str], allowance: Allowance | None = None, modules: Sequence[str] = ()
+    ) -> Source:
+        """Any program, read for these tasks."""
+        return Source(
+            self.runner, cells, self.tasks, allowance, self.ask_helpers, self.tools, modules
+        )

@@ -1,0 +1,106 @@
+"""All that can be told of a file without running it: its steps, its tasks and its variants."""
+
+import ast
+from collections.abc import Sequence
+from types import CodeType
+from typing import Any, NamedTuple
+
+from .name_index import NameIndex
+from .names import binds, is_stub, may_define, mentions, stores
+from .statements import Statement, split
+from .try_outs import TopLevel
+
+_HISTORY = "In"  # The list of cells that a notebook's kernel keeps.
+
+
+class CompiledStep(NamedTuple):
+    """A statement to run. It is a tuple of plain values, so that marshal takes it."""
+
+    line: int
+    last: int
+    module: str  # Empty for the main file.
+    defines: str | None
+    is_stub: bool
+    error: tuple[int, str] | None
+    gives: set[str]  # The names that it gives a value, if it is a plain assignment.
+    code: CodeType | None
+
+
+def outline(
+    cells: list[str], tasks: dict[str, Any], tools: Sequence[str] = (), modules: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Each task has `names`, its spellings, and `helpers`, the tasks that it should call.
+
+    `tools` are the handout's modules. The last cells are the student's other `modules`.
+    The result has the fields of `responses.Outline`, and each step has its code too.
+    """
+    everything = _without_the_handouts_lines(split(cells, modules), {*tools, "__future__"})
+    index = NameIndex(_without_failed_redefinitions(everything))
+    names = index.names_for(tasks)
+    top_level = TopLevel(index, names.values())
+    functions: dict[str, dict[str, Any]] = {}
+    for task, name in names.items():
+        if statement := index.written.get(name):
+            uses = index.reach([name])
+            functions[task] = {
+                "line": statement.line,
+                "error": index.syntax_error(name),
+                "reaches": [t for t in tasks if t != task and uses & {t, names[t]}],
+                "uses": sorted(uses),
+                "own_names": sorted(index.reach([name], set(names.values()) - {name})),
+            }
+    used = {name for function in functions.values() for name in function["uses"]}
+    errors = [s.error for s in everything if s.error and not (s in index.bound and s.name in used)]
+    return {
+        "steps": [_step(statement, bound) for statement, bound in index.bound.items()],
+        "variants": top_level.variants(),
+        "names": names,
+        "functions": functions,
+        "suspects": {task: top_level.suspects(index.reach([name])) for task, name in names.items()},
+        "rivals": top_level.rivals(used.union(names.values())),
+        "unreadable": sorted(errors),
+        "stubs": [(s.line, s.last) for s in everything if is_stub(s)],
+    }
+
+
+def _step(s: Statement, bound: set[str]) -> CompiledStep:
+    gives = bound if isinstance(s.node, ast.Assign | ast.AnnAssign) else set()
+    return CompiledStep(s.line, s.last, s.module, s.name, is_stub(s), s.error, gives, s.code)
+
+
+def _without_the_handouts_lines(statements: list[Statement], tools: set[str]) -> list[Statement]:
+    """Those lines import the handout's tools, or give them a notebook's history."""
+    with_history = [s for s in statements if _HISTORY in mentions(s)]
+    if any(_HISTORY in binds(s) | stores(s) for s in with_history):
+        with_history = []  # It is a name of the student's own.
+    left_out = {*with_history, *(s for s in statements if _imports(s, tools))}
+    return [s for s in statements if s.name or s not in left_out]
+
+
+def _imports(statement: Statement, tools: set[str]) -> bool:
+    if not statement.node or not any(_package(name) in tools for name in mentions(statement)):
+        return False
+    imported: list[str] = []
+    for node in ast.walk(statement.node):
+        if isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            imported.append(node.module or "")
+    return not tools.isdisjoint(map(_package, imported))
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def _without_failed_redefinitions(statements: list[Statement]) -> list[Statement]:
+    """A leftover skeleton, or a copy that does not compile, replaces no written function."""
+    written: set[str] = set()
+    kept = []
+    for statement in statements:
+        is_empty = bool(statement.error) or is_stub(statement)
+        if not (is_empty and statement.name in written) and (statement.code or statement.name):
+            kept.append(statement)
+        if not is_empty:
+            written.update(name for name in binds(statement) if may_define(statement, name))
+    return kept

@@ -1,0 +1,172 @@
+"""Find small edits after which a task gives the right replies to some calls.
+
+A probe is one scenario, whose last case is judged. It has these keys:
+
+    scenario    pickled, as `Batch.run` takes it
+    steps       the lines that it may run
+    spied       a helper whose calls must be right too, or None
+    right       what `behaviour` gives for the reference
+    salt        None, or else `right` has a digest with this salt in place of the answer
+
+It runs the student's code with wrong edits in it. One that catches every exception may never end,
+so the caller needs a limit of its own.
+"""
+
+import __future__
+
+import ast
+import math
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from types import FrameType
+from typing import Any
+
+from .calls import Batch, Options
+from .digests import digest
+from .edits import Edit, edits
+from .loader import Loader
+from .outline import CompiledStep
+from .statements import FILENAME, moved
+from .values import rebuilt, tidy_lines
+
+Probe = dict[str, Any]
+
+
+class _TooLong(BaseException):
+    pass
+
+
+class Repairs:
+    def __init__(
+        self,
+        lines: list[str],
+        steps: list[CompiledStep],
+        loader_of: Callable[[list[CompiledStep]], Loader],
+        options: Options,
+        same_text: dict[str, str] | None,
+    ) -> None:
+        """`lines` is the whole file. `same_text` is None for a task that does not print."""
+        self._lines, self._steps, self._loader_of = lines, steps, loader_of
+        self._options, self._same_text = options, same_text
+        self._limits: dict[bytes, int] = {}
+        self.lines_run = 0  # By all the edits so far.
+        self._texts: dict[int, list[str]] = {}
+        self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
+
+    def plan(self, editable: Sequence[int], failing: Sequence[Probe]) -> None:
+        """Edit only the steps given, and in a function only where a failing call ran."""
+        ran_anywhere: set[int] = set()
+        for probe in failing:
+            self._passes(self._loader_of(self._steps), probe, ran_anywhere)
+        for index in editable:
+            step = self._steps[index]
+            span = range(step.line, step.last + 1)
+            if step.defines and ran_anywhere.isdisjoint(span):
+                continue
+            ran = {at - step.line for at in span if at in ran_anywhere or not step.defines}
+            try:
+                text = self._texts[index] = _bare(self._lines[step.line - 1 : step.last])
+                self.edits += [(edit, index) for edit in edits(text, ran | {0})]
+            except (SyntaxError, ValueError, RecursionError):  # It holds a notebook's magic.
+                continue
+        unique: dict[object, tuple[Edit, int]] = {}
+        for edit, index in sorted(self.edits, key=lambda pair: pair[0].rank):
+            unique.setdefault((index, edit.start, edit.end, *edit.new), (edit, index))
+        self.edits = list(unique.values())
+
+    def line(self, number: int) -> int:
+        """The line of the file that an edit points at."""
+        edit, index = self.edits[number]
+        return self._steps[index].line + edit.line
+
+    def edited(self, number: int) -> list[str]:
+        """Its step's new text."""
+        edit, index = self.edits[number]
+        return [*self._texts[index][: edit.start], *edit.new, *self._texts[index][edit.end :]]
+
+    def works(self, number: int, probes: Sequence[Probe]) -> bool:
+        index, steps = self.edits[number][1], list(self._steps)
+        flags = __future__.annotations.compiler_flag
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
+        except (SyntaxError, ValueError, RecursionError):
+            return False
+        steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
+        loader = self._loader_of(steps)
+        return all(self._passes(loader, probe, None) for probe in probes)
+
+    def _limit(self, probe: Probe) -> int:
+        """Many edits never end, so they get little more than the student's own code needed."""
+        if probe["scenario"] not in self._limits:
+            self._passes(self._loader_of(self._steps), probe, set())
+        return self._limits[probe["scenario"]]
+
+    def _passes(self, loader: Loader, probe: Probe, ran: set[int] | None) -> bool:
+        """With `ran`, this is the code as it was written, whose lines are noted and counted."""
+        left = self._limit(probe) if ran is None else probe["steps"]
+
+        def enter(frame: FrameType, event: str, arg: object) -> Any:
+            count(frame, event, arg)
+            return count if frame.f_code.co_filename == FILENAME else None
+
+        def count(frame: FrameType, _event: str, _arg: object) -> Any:
+            nonlocal left
+            left -= 1
+            if left < 0:
+                raise _TooLong
+            if ran is not None and frame.f_code.co_filename == FILENAME:
+                ran.add(frame.f_lineno)
+            return count
+
+        batch = Batch(loader, self._options._replace(spied=probe.get("spied")))
+        batch.watch = enter  # type: ignore[assignment]
+        batch.run(probe["scenario"])
+        if ran is not None:
+            needed = probe["steps"] // 2 if batch.report["crashes"] else 3 * (probe["steps"] - left)
+            self._limits[probe["scenario"]] = max(probe["steps"] // 5, needed)
+        else:
+            self.lines_run += self._limit(probe) - left
+        found, as_lists = behaviour(batch.report, self._same_text), self._options.as_lists
+        if probe["salt"]:
+            found[0] = digest(probe["salt"], rebuilt(found[0], as_lists))
+        return found == probe["right"] or is_close(
+            rebuilt(found, as_lists), rebuilt(probe["right"], as_lists)
+        )
+
+
+def behaviour(report: dict[str, Any], same_text: dict[str, str] | None) -> list[Any]:
+    """Of a batch's last call: its value, or its lines if it prints; its error; changes; tries."""
+    last = len(report["values"]) - 1
+    printed = report["outputs"].get(last, "")
+    answer = report["values"][last] if same_text is None else tidy_lines(printed, same_text)
+    error = report["crashes"].get(last, {}).get("base")
+    return [answer, error, report["changed"].get(last), report["spied"].get(last)]
+
+
+def is_close(got: Any, right: Any) -> bool:
+    """As `==`, but the last digits of a float depend on the order of the sums."""
+    if isinstance(right, float) and type(got) in (int, float):
+        return abs(got) < 1e308 and math.isclose(got, right, abs_tol=1e-12)
+    if type(got) is type(right) and isinstance(right, list | tuple) and len(got) == len(right):
+        return all(map(is_close, got, right))
+    if isinstance(got, dict) and isinstance(right, dict) and got.keys() == right.keys():
+        return all(is_close(got[key], right[key]) for key in right)
+    return bool(got == right)
+
+
+def _bare(lines: list[str]) -> list[str]:
+    """At the margin, and with its docstring blanked, which would be compiled at every edit."""
+    lines = textwrap.dedent("\n".join(lines).replace("\xa0", " ")).split("\n")
+    body = getattr(ast.parse("\n".join(lines)).body[0], "body", [])
+    if (
+        body[1:]
+        and isinstance(body[0], ast.Expr)
+        and isinstance(body[0].value, ast.Constant)
+        and body[0].lineno > 1
+    ):
+        span = range(body[0].lineno - 1, body[0].end_lineno or 0)
+        return ["" if at in span else line for at, line in enumerate(lines)]
+    return lines

@@ -1,0 +1,157 @@
+"""The guest's one entry point: a JSON request in, a JSON response out."""
+
+import binascii
+import inspect
+import json
+import marshal
+from collections.abc import Callable
+from typing import Any, NoReturn, Protocol
+
+from .calls import Batch, Options
+from .loader import Loader
+from .outline import CompiledStep, outline
+from .repairs import Probe, Repairs
+from .snapshot import Snapshot
+from .stand_ins import StandIn
+from .variants import Variant
+from .watch import Watch
+
+OUT_OF_MEMORY = '{"out_of_memory":true}'
+_LINES_AT_ONCE = 50_000
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_loads = json.JSONDecoder().decode
+
+
+class Host(Protocol):
+    """All that the guest can ask of its runner."""
+
+    def halt(self, response: str, /) -> NoReturn:
+        """Hand over a response and end the instance, from anywhere inside a call."""
+
+    def reach(self, step: int, /) -> None:
+        """Say which top-level statement, or which edit, comes next, in case it never ends."""
+
+    def ask(self, call: str, /) -> str:
+        """Have the reference answer one call of a stand-in."""
+
+
+class Server:
+    """Serves one instance. A request names one of the methods below `answer`, and its arguments.
+
+    The usual order is `outline`, `start`, `set_up`, and then `run` any number of times.
+    """
+
+    loader: Loader
+    steps: list[CompiledStep]
+    loader_of: Callable[[list[CompiledStep]], Loader]
+    put_back: Callable[[], None] | None
+    repairs: Repairs
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def serve(self, request: str) -> str:
+        return self.answer(*_loads(request))
+
+    def answer(self, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            return _dumps(getattr(self, name)(**arguments))
+        except MemoryError:
+            return OUT_OF_MEMORY
+
+    def outline(
+        self, cells: list[str], tasks: dict[str, Any], tools: list[str], modules: list[str]
+    ) -> Any:
+        found = outline(cells, tasks, tools, modules)
+        compiled = marshal.dumps([tuple(step) for step in found["steps"]]).hex()
+        steps = [(*step[:-2], sorted(step.gives)) for step in found["steps"]]
+        return found | {"compiled": compiled, "steps": steps}
+
+    def start(
+        self,
+        compiled: str,
+        variant: list[Any],
+        names: dict[str, str],
+        stand_ins: dict[str, list[str]],
+        has_answers: bool,
+    ) -> Any:
+        """`stand_ins` has the parameters of each helper that is to be replaced."""
+        steps = [CompiledStep(*step) for step in marshal.loads(bytes.fromhex(compiled))]
+        ask = self._host.ask if has_answers else None
+        helpers = {task: StandIn(task, given, ask) for task, given in stand_ins.items()}
+        self.steps, self.put_back = steps, None
+        self.loader_of = lambda steps: Loader(steps, Variant(*variant), names, helpers)
+        self.loader = self.loader_of(steps)
+
+    def set_up(self, rivals: list[str]) -> Any:
+        Batch(self.loader, Options()).load(self._host.reach)
+        written = filter(self.loader.is_written, self.loader.names)
+        parameters = {task: _parameters(self.loader.namespace[task]) for task in written}
+        return {
+            "failures": self.loader.failures,
+            "parameters": parameters,
+            "identities": self.loader.identities(rivals),
+            "replaced": self.loader.replaced(),
+        }
+
+    def keep(self) -> None:
+        """From now on, a fresh module is this one, put back."""
+        self.put_back = Snapshot(self.loader.namespaces).restore
+
+    def run(self, scenarios: str, continues: bool, steps: int, options: list[Any]) -> Any:
+        """With `steps`, the run is measured, and stopped after that many lines."""
+        batch = Batch(self.loader, Options(*options), self.put_back)
+        if steps:
+            # An exception could be caught by a bare `except:`. The host's halt cannot.
+            batch.watch = Watch(
+                steps,
+                lambda where: self._host.halt(_dumps(batch.stopped(where))),
+                into_helpers=not Options(*options).wrapped,
+            )
+        batch.run(binascii.a2b_base64(scenarios), continues)
+        if watch := batch.watch:
+            batch.report["measures"] = [watch.steps, watch.nesting, watch.longest_recursion]
+        return batch.report
+
+    def restore(self) -> None:
+        """For the host to learn what that costs."""
+        Batch(self.loader, Options(), self.put_back).load()
+
+    def plan_edits(
+        self,
+        lines: list[str],
+        options: list[Any],
+        same_text: Any,
+        editable: list[int],
+        failing: list[Probe],
+    ) -> int:
+        self.repairs = Repairs(lines, self.steps, self.loader_of, Options(*options), same_text)
+        self.repairs.plan(editable, _unpacked(failing))
+        return len(self.repairs.edits)
+
+    def try_edits(self, first: int, count: int, probes: list[Probe], done: list[int]) -> Any:
+        """It stops early rather than run out of fuel, which would lose the plan."""
+        repairs, probes = self.repairs, _unpacked(probes)
+        enough = repairs.lines_run + _LINES_AT_ONCE
+        for number in range(first, min(first + count, len(repairs.edits))):
+            self._host.reach(number)
+            rank, kind = repairs.edits[number][0][:2]
+            if (line := repairs.line(number)) not in done and repairs.works(number, probes):
+                text = repairs.edited(number)
+                return {"next": number + 1, "text": text, "line": line, "rank": rank, "kind": kind}
+            if repairs.lines_run > enough:
+                break
+        return {"next": number + 1, "rank": rank}
+
+
+def _unpacked(probes: list[Probe]) -> list[Probe]:
+    return [probe | {"scenario": binascii.a2b_base64(probe["scenario"])} for probe in probes]
+
+
+def _parameters(function: Any) -> tuple[int, int]:
+    """How many positional arguments it needs, and how many it takes."""
+    function = inspect.unwrap(function) if hasattr(function, "__wrapped__") else function
+    if not inspect.isfunction(function) or function.__code__.co_flags & inspect.CO_VARARGS:
+        return 0, 99
+    count = function.__code__.co_argcount
+    return count - len(function.__defaults__ or ()), count

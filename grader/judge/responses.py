@@ -1,0 +1,148 @@
+"""The shapes of the guest's responses. Student code can forge any of them, so all are validated."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from grader.judge.decoder import Limit
+from grader.judge.guest.calls import MAX_NAME, MAX_SPIED, MAX_VARIABLES
+from grader.judge.guest.variants import Variant, Variants
+
+_Short = Annotated[str, Limit(2000)]
+_Count = Annotated[int, Limit(10**12)]
+_Name = Annotated[str, Limit(MAX_NAME)]
+_Simple = Annotated[str, Limit(7, r"True|False|None|-?[0-9]{1,6}|\.\.\.|")]
+
+
+@dataclass(frozen=True)
+class Crash:
+    """Where a call ended early. `kind` is the exception's name, or empty if it was stopped."""
+
+    kind: _Short
+    message: _Short = ""
+    base: _Short = ""  # The nearest built-in exception among its classes.
+    lines: Annotated[tuple[_Count, ...], Limit(30)] = ()
+    callers: Annotated[tuple[_Count, ...], Limit(30)] = ()  # Outermost first.
+    operation: _Short = ""  # The bytecode that raised.
+    hides_number: bool = False  # The unbound local has the name of a number further out.
+    given_none: bool = False  # A live function got None as its first argument.
+    repeats: bool = False  # Deep in a recursion, the arguments no longer change.
+
+
+@dataclass(frozen=True)
+class Measures:
+    """How one call ran. What the other tasks did for it is not counted."""
+
+    steps: _Count  # The lines that it ran.
+    nesting: _Count  # The most calls of one function that were live at once.
+    longest_recursion: _Count  # The steps spent in one outermost recursive call.
+
+
+@dataclass(frozen=True)
+class Question:
+    """A call of the spied helper. Values are text, and `...` is neither a flag nor a number."""
+
+    argument: Any
+    variables: Annotated[dict[_Name, _Simple], Limit(MAX_VARIABLES)]  # Its caller's.
+    answer: _Simple = ""  # Empty if it gave none.
+    times: _Count = 1  # In a row, with this argument. The rest is about the first time.
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """A value for each case that ran. The other parts hold only the cases that they concern."""
+
+    values: list[Any]
+    outputs: dict[int, str] = field(default_factory=dict)
+    changed: dict[int, list[Any]] = field(default_factory=dict)  # All the arguments afterwards.
+    asked: list[int] = field(default_factory=list)  # The calls that used `input()`.
+    waiting: list[int] = field(default_factory=list)  # Those that a stand-in could not answer.
+    is_argument: int | None = None  # Which of its arguments the last call returned.
+    crashes: dict[int, Crash] = field(default_factory=dict)
+    spied: dict[int, list[Any]] = field(default_factory=dict)
+    questions: Annotated[list[Question], Limit(MAX_SPIED)] = field(default_factory=list)
+    overflowed: bool = False
+    measures: Measures | None = None
+
+    @property
+    def ran_out_of_memory(self) -> bool:
+        return any(crash.kind == "MemoryError" for crash in self.crashes.values())
+
+
+@dataclass(frozen=True)
+class HelperCall:
+    """What a stand-in asks the reference. The values are as `values.plain` gives them."""
+
+    task: str
+    args: list[Any]
+    keywords: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Function:
+    """A task, as the file defines it."""
+
+    line: int
+    error: tuple[int, str] | None = None
+    reaches: tuple[str, ...] = ()  # The other tasks that it may call.
+    uses: tuple[str, ...] = ()  # Every global name that it may use, its own included.
+    own_names: tuple[str, ...] = ()  # Those that it uses other than through another task.
+
+
+@dataclass(frozen=True)
+class Step:
+    """A top-level statement, from its first line to its last."""
+
+    line: int
+    last: int
+    module: str
+    defines: str | None
+    is_stub: bool
+    error: tuple[int, str] | None
+    gives: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return self.defines, *self.gives
+
+
+@dataclass(frozen=True)
+class Outline:
+    """All that can be told of a file without running it."""
+
+    compiled: str  # The steps' code, which the host only carries from one instance to the next.
+    steps: tuple[Step, ...]
+    variants: Variants
+    names: dict[str, str]  # By task: the name that the file uses for it.
+    functions: dict[str, Function]  # By task, for the tasks that a statement defines.
+    suspects: dict[str, tuple[int, ...]]  # By task: the steps that may be harmful try-outs.
+    rivals: tuple[str, ...]  # The names whose function only a run of the whole file can tell.
+    unreadable: tuple[tuple[int, str], ...]  # The syntax errors that stand in no task's way.
+    stubs: tuple[tuple[int, int], ...]  # The first and last line of each empty function.
+
+    @property
+    def as_imported(self) -> Variant:
+        return next(iter(self.variants.live), self.variants.whole)
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """What a run of the top-level code left."""
+
+    failures: dict[int, Crash] = field(default_factory=dict)
+    # For each task that is written: how many parameters it needs, and how many it takes.
+    parameters: dict[str, tuple[_Count, _Count]] = field(default_factory=dict)
+    identities: dict[str, _Short] = field(
+        default_factory=dict
+    )  # Which function each of the outline's rivals has.
+    replaced: frozenset[_Count] = frozenset()  # The first line of each def that was overwritten.
+
+
+@dataclass(frozen=True)
+class EditsTried:
+    """`text` is the statement after an edit that passes the probes, if there was one."""
+
+    next: int
+    text: list[str] | None = None
+    line: int = 0
+    rank: int = 0
+    kind: str = ""

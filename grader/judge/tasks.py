@@ -1,0 +1,56 @@
+"""A task, and a check of it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from grader.i18n import Message
+
+
+@dataclass(frozen=True)
+class Task:
+    """One function that the student must write. It is read from the reference's `def`.
+
+    Each task is judged by itself, so that a mistake in one costs no other.
+
+        Task("mean", points=2, parameters=("numbers",), defaults=(), prints=False)
+    """
+
+    name: str
+    points: float
+    parameters: tuple[str, ...]
+    defaults: tuple[Any, ...]  # Of the last parameters.
+    prints: bool  # Its answer is its output, not its value.
+    keyword_only: tuple[str, ...] = ()  # Its other parameters.
+    aliases: tuple[str, ...] = ()
+    helpers: tuple[str, ...] = ()  # The tasks that the reference's function calls.
+    is_helper: bool = False  # Another task calls it, so a stand-in may take its place.
+
+    @property
+    def required(self) -> int:
+        """How many arguments a call must give."""
+        return len(self.parameters) - len(self.defaults)
+
+
+class About(IntEnum):
+    """What a check looks at. Checks run in this order, and wrong answers count as one cause."""
+
+    ANSWERS = 1
+    METHOD = 2
+    FORM = 3
+
+
+class Check(NamedTuple):
+    """One test of a task, which is passed or failed as a whole. `Rubric.run_check` runs it.
+
+    Its result never depends on which checks ran before it.
+
+        Check("empty_list", "mean", 1, Message("an empty list"), About.ANSWERS, item=0)
+    """
+
+    name: str
+    task: str
+    points: float
+    title: Message
+    about: About
+    item: int  # Where the rubric keeps its function.
