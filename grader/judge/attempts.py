@@ -107,7 +107,7 @@ class Judge:
     def _best(self, task: Task) -> Attempt:
         unaided = self._unaided.get(task.name)
         aided: Attempt | None = None
-        for stand_ins in self._substitutions(task) if not unaided or unaided.failures else ():
+        for stand_ins in self._sets_of_stand_ins(task) if not unaided or unaided.failures else ():
             session = self._session(self.own.variant, stand_ins)
             attempt = self._best_variant(self.attempt(task, session))
             if aided is None or attempt.share > aided.share:
@@ -123,7 +123,7 @@ class Judge:
             return aided
         return unaided
 
-    def _substitutions(self, task: Task) -> Iterator[tuple[str, ...]]:
+    def _sets_of_stand_ins(self, task: Task) -> Iterator[tuple[str, ...]]:
         """Each set of failed helpers that the task calls, the largest first."""
         functions = self._source.outline.functions
         reached = functions[task.name].reaches if task.name in functions else ()

@@ -12,7 +12,7 @@ from grader.judge.guest.calls import Options
 from grader.judge.guest.variants import Variant
 from grader.judge.packing import NO_DEFAULTS, Defaults, pack_scenarios
 from grader.judge.responses import RunReport, SetUp
-from grader.judge.runner import HOST_CALL_FUEL, HelperAnswer, Instance, Response, Trap
+from grader.judge.runner import HOST_CALL_FUEL, HelperAnswer, Instance, Trap
 from grader.judge.source import OUTLINE_FUEL, Source
 
 LOAD_FUEL = 2_000_000_000  # About three million lines of Python.
@@ -91,7 +91,24 @@ class Session:
             is_new = in_a_new_instance and not request.continues
             self._replace_new(self._start(self.source.instance()) if is_new else None)
         self._since_load.append(request)
-        return self._send(request)
+        if not (self._new or self._shared.alive):
+            self._load()
+        instance, allowance = self._new or self._shared, self.source.allowance
+        loads = 0 if request.continues else len(request.scenarios)
+        loading = loads * (self._first_load_fuel if self._new else self._fuel_per_load)
+        body, used = instance.request(
+            "run",
+            allowance.grant(request.fuel + 2 * loading),
+            scenarios=pack_scenarios(request.scenarios, request.defaults),
+            continues=request.continues,
+            steps=request.steps,
+            options=request.options,
+        )
+        allowance.charge(used)
+        report = decode(body, RunReport)
+        if isinstance(report, Trap) or report.ran_out_of_memory:
+            instance.close()  # At once, since it may hold all the memory that it can.
+        return report, max(used - loading, 0)
 
     def repeat_in_a_new_instance(self, ran_away: bool) -> tuple[RunReport | Trap, int]:
         """Make the last request again, after those that went before it in its one module.
@@ -99,22 +116,21 @@ class Session:
         A slow search would burn its whole budget again, so one that `ran_away` gets only enough
         fuel to show that something left behind was the cause.
         """
-        self._replace_new(self._start(self.source.instance()))
         requests = list(self._since_load)
         requests[0] = requests[0]._replace(scenarios=(Scenario(requests[0].cases),))
         if ran_away:
             requests[-1] = requests[-1]._replace(fuel=min(requests[-1].fuel, _SECOND_OPINION_FUEL))
-        result = self._send(requests[0])
+        result = self.run(requests[0], in_a_new_instance=True)
         for request in requests[1:]:
             if self._new and self._new.alive:
-                result = self._send(request)
+                result = self.run(request)
         return result
 
     def ask_guest(self, name: str, fuel: int, **arguments: Any) -> str | Trap:
         """Any other request of guest/server.py, with the file loaded."""
         if not self._shared.alive:
             self._load()
-        return self._request(self._shared, name, fuel, **arguments).body
+        return self.source.request(self._shared, name, fuel, **arguments).body
 
     @property
     def reached(self) -> int:
@@ -128,33 +144,6 @@ class Session:
         if self._new:
             self._new.close()
         self._new = instance
-
-    def _send(self, request: Request) -> tuple[RunReport | Trap, int]:
-        if not (self._new or self._shared.alive):
-            self._load()
-        instance = self._new or self._shared
-        loads = 0 if request.continues else len(request.scenarios)
-        loading = loads * (self._first_load_fuel if self._new else self._fuel_per_load)
-        body, used = self._request(
-            instance,
-            "run",
-            request.fuel + 2 * loading,
-            scenarios=pack_scenarios(request.scenarios, request.defaults),
-            continues=request.continues,
-            steps=request.steps,
-            options=request.options,
-        )
-        report = decode(body, RunReport)
-        if isinstance(report, Trap) or report.ran_out_of_memory:
-            instance.close()  # At once, since it may hold all the memory that it can.
-        return report, max(used - loading, 0)
-
-    def _request(self, instance: Instance, name: str, fuel: int, **arguments: Any) -> Response:
-        instance.ask_helper = self._ask_helper
-        try:
-            return self.source.request(instance, name, fuel, **arguments)
-        finally:
-            instance.ask_helper = None
 
     def _ask_helper(self, call: str, fuel: int) -> HelperAnswer:
         if self.source.ask_helpers is None:
@@ -171,8 +160,9 @@ class Session:
 
     def _start(self, instance: Instance) -> Instance:
         """Hand the program to an instance, without running any of it."""
+        instance.ask_helper = self._ask_helper
         replaced = [self.source.tasks[name] for name in self.stand_ins]
-        started, _fuel = self._request(
+        started, _fuel = self.source.request(
             instance,
             "start",
             OUTLINE_FUEL,
@@ -196,9 +186,9 @@ class Session:
             self.source.endless.add(set_up)
         if self._first_load_fuel - HOST_CALL_FUEL * len(self.variant.steps) > _EXPENSIVE_LOAD:
             self.uses_a_snapshot = True
-            self._count_as_set_up(self._request(self._shared, "keep", LOAD_FUEL).fuel)
+            self._count_as_set_up(self.source.request(self._shared, "keep", LOAD_FUEL).fuel)
         if self._shared.alive:
-            self._fuel_per_load = self._request(self._shared, "restore", LOAD_FUEL).fuel
+            self._fuel_per_load = self.source.request(self._shared, "restore", LOAD_FUEL).fuel
         if not self._shared.alive:
             raise OverLimit(_("The code outside its functions builds too much data."))
         return set_up
@@ -214,7 +204,7 @@ class Session:
             self._shared.close()
             self._shared = self.source.instance()
         self._start(self._shared)
-        body, self._first_load_fuel = self._request(
+        body, self._first_load_fuel = self.source.request(
             self._shared, "set_up", LOAD_FUEL, rivals=self.outline.rivals
         )
         self._count_as_set_up(self._first_load_fuel)

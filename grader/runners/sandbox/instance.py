@@ -182,6 +182,7 @@ class WasmInstance:
 
     def close(self) -> None:
         self.alive = False
+        self.ask_helper = None  # It refers to its session, which can now be freed.
         self.store.close()
 
 
