@@ -1,8 +1,8 @@
 """Write down what the public tests need of the reference. `home/recording.py` reads it."""
 
-import contextlib
 import copy
 import inspect
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,12 +11,15 @@ from grader.grading.exercise import Exercise
 from grader.handout.doctests import doctest_case, plain_call, true_doctests
 from grader.handout.mistake_digests import digests_of
 from grader.handout.public_package import PublicPackage
-from grader.i18n import Translator
+from grader.i18n import ENGLISH, Translator
 from grader.judge.arguments import Arguments
+from grader.judge.attempts import Judge
 from grader.judge.cases import Case, Cases, Reply
+from grader.judge.failures import Failure
 from grader.judge.guest.digests import digest
 from grader.judge.guest.values import Other, plain, rebuilt
-from grader.judge.public_checks import PublicCheck
+from grader.judge.public_checks import PublicCalls, PublicCheck
+from grader.judge.student import Student
 
 _CHEAP = 3_000_000  # Only such calls are made a second time.
 _MOST_LINES = 10  # Longer output would be a table to copy.
@@ -66,6 +69,7 @@ class Recorder:
         ]
         distinguishing = self._own(name, exercise.part("public", "TELLING", [*examples, *more]))
         self._distinguishing_calls[name] = distinguishing
+        self._listed(self._asked_by_the_public_checks(name, examples, tuple(more)))
         cheap = [case for case in examples if case.work < _CHEAP]
         pairs = [*zip(cheap, cheap, strict=True), *zip(cheap, cheap[1:] + cheap[:1], strict=True)]
         return {
@@ -76,6 +80,28 @@ class Recorder:
             "pairs": [[self._listed(pair), self._second(*pair)] for pair in dict.fromkeys(pairs)],
             "distinguishing_calls": self._listed(distinguishing),
         }
+
+    def _asked_by_the_public_checks(self, task: str, examples: Cases, more: Cases) -> list[Case]:
+        """Run them on the reference. At home, a case that was not recorded could not be run."""
+        exercise, contents = self._exercise, self._package.contents()
+        checks = [c for _where, c in contents if isinstance(c, PublicCheck) and task in c.tasks]
+        calls = PublicCalls(tuple(filter(self._is_shown, examples)), examples + more)
+        with ExitStack() as sessions:
+            judge = Judge(exercise, self._reference.source([exercise.solution.source]), sessions)
+            run = judge.run_of(exercise.tasks[task], judge.own)
+            for check in checks:
+                try:
+                    check.function(Student(run), calls)
+                except (Exception, Failure) as error:
+                    why = ENGLISH(error.what) if isinstance(error, Failure) else repr(error)
+                    raise InputError(
+                        f"the reference fails the public check {task}.{check.name}: {why}"
+                    ) from error
+            return list(run.cases)
+
+    def _is_shown(self, case: Case) -> bool:
+        is_long = len(self._reference.tidy_lines(case.output)) > _MOST_LINES
+        return case in self._examples and not (self._reference.prints(case) and is_long)
 
     def _own(self, task: str, cases: Any) -> Cases:
         own = tuple(dict.fromkeys(case for case in cases if case.task == task))
@@ -89,7 +115,7 @@ class Recorder:
         """The digest of the reference's second answer in one module: a count may go on."""
         function, answer = getattr(self._reference.fixture(Arguments()), first.task), None
         for case in (first, second):
-            with contextlib.suppress(Exception):  # To raise may be the right answer.
+            with suppress(Exception):  # To raise may be the right answer.
                 answer = function(*copy.deepcopy(case.args), **copy.deepcopy(case.keywords))
         if self._exercise.tasks[first.task].prints:
             return self._reference.digest_of(Reply(second, output=answer or ""))
@@ -162,10 +188,10 @@ class Recorder:
 
     def _answer(self, case: Case, right: Reply) -> dict[str, Any]:
         is_example, hidden = case in self._examples, {"digest": self._reference.digest_of(right)}
-        if not self._exercise.tasks[case.task].prints:
+        if not self._reference.prints(case):
             return {"sent": right.sent, "pictures": self._pictures(case)} if is_example else hidden
         lines = list(enumerate(self._reference.tidy_lines(right.output), 1))
-        if is_example and len(lines) <= _MOST_LINES:
+        if self._is_shown(case):
             return {"output": right.output}
         some_lines = [*lines[:2], lines[-1]] if is_example else []
         return {**hidden, "count": len(lines), "some_lines": some_lines}

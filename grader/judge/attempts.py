@@ -78,6 +78,7 @@ class Judge:
                 self.own = whole
 
     def unaided(self, task: Task) -> Attempt:
+        """The best attempt with no stand-in."""
         return self._best_variant(self.attempt(task, self.own))
 
     def _session(self, variant: Variant, stand_ins: tuple[str, ...] = ()) -> Session:
@@ -105,6 +106,11 @@ class Judge:
         return {name: best[name] for name in names}
 
     def _best(self, task: Task) -> Attempt:
+        """The better of the attempts with stand-ins and without.
+
+        Stand-ins are tried first, since a search over a wrong helper can be very long. They count
+        only where they make a difference, so that the student is not told of them for nothing.
+        """
         unaided = self._unaided.get(task.name)
         aided: Attempt | None = None
         for stand_ins in self._sets_of_stand_ins(task) if not unaided or unaided.failures else ():
@@ -115,7 +121,7 @@ class Judge:
             if not aided.failures:
                 break
         if aided and not aided.failures:
-            # A wrong helper can make a search very long. One failure says enough.
+            # One failure without them is enough to show that they made the difference.
             unaided = unaided or self.attempt(task, self.own, until_failure=True)
             return aided if unaided.failures else unaided
         unaided = unaided or self.unaided(task)
@@ -139,6 +145,7 @@ class Judge:
             yield from combinations(failed, count)
 
     def _best_variant(self, best: Attempt) -> Attempt:
+        """Try the other variants until one passes. Later tasks then begin with that one."""
         outline, tried = self._source.outline, best.run.session.variant
         for variant in outline.variants.without(outline.suspects[best.run.task.name]):
             if not best.failures or (best.run.function and best.run.obstacle()):
@@ -189,7 +196,7 @@ class Judge:
                 failure = obstacle or self._rubric.run_check(check, run)
             except Skipped:
                 continue
-            except Hidden:  # At home, it needs a helper that has failed.
+            except Hidden:  # Only at home: it needs a failed helper, or an unrecorded case.
                 failure = None
             counted.append(check)
             if failure:

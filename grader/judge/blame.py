@@ -85,7 +85,7 @@ def wrong_answer(reply: Reply, expected: Expected, unraised: str | None = None) 
     ):
         return wrong_arguments(reply)
     is_shown = expected.shows_answers and not reply.case.digest
-    if not expected.tasks[reply.case.task].prints:
+    if not expected.prints(reply.case):
         if right and is_shown and not reply.exact:
             return returned_but(
                 reply, _("it should return `{right}`", right=reply.show(right.sent))

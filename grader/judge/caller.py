@@ -18,8 +18,8 @@ _RECORDING_FUEL = 400_000_000
 class Caller:
     """Runs one task's scenarios, and compares each reply with the one that is expected.
 
-    A reply that is not exact is always the one that a new instance gives, so nothing that an
-    earlier scenario left behind can cost a point.
+    Where a shared instance may remember an earlier scenario, a wrong reply is asked for again in a
+    new one. If the two ever differ, every later wrong reply comes from a new instance.
 
         [reply] = caller.run((Scenario((case,)),), fuel=10**8)
     """
@@ -102,7 +102,7 @@ class Caller:
         cases = request.cases
         if len(report.values) != len(cases):
             return Trap.OTHER
-        overflowed = report.overflowed and self._expected.tasks[cases[0].task].prints
+        overflowed = report.overflowed and self._expected.prints(cases[0])
         return Trap.MEMORY if report.ran_out_of_memory or overflowed else report
 
     def _replies(
@@ -111,7 +111,6 @@ class Caller:
         if isinstance(report := self._checked(request, received), Trap):
             return report
         cases, value_of = request.cases, self._expected.leniency.value
-        prints = self._expected.tasks[cases[0].task].prints
         # Only a forged report says that a call waits, where the stand-ins have their answers.
         waiting = () if self._expected.ask_helpers else report.waiting
         noted = {*report.outputs, *report.changed, *report.crashes, *report.spied, *report.asked}
@@ -131,21 +130,23 @@ class Caller:
                 reply.asked = index in report.asked
                 reply.waits = index in waiting
             if right is not None:
-                reply.exact = self._is_exact(reply, right, prints)
+                reply.exact = self._is_exact(reply, right)
             replies.append(reply)
         replies[-1].is_argument = report.is_argument
         if len(replies) == 1:
             replies[0].fuel = used or 1
         return replies
 
-    def _is_exact(self, reply: Reply, right: Reply, prints: bool) -> bool:
+    def _is_exact(self, reply: Reply, right: Reply) -> bool:
+        prints = self._expected.prints(reply.case)
         if reply.crash or right.crash or reply.waits:
             return False
         if reply.case.digest:
             if self._expected.digest_of(reply) != reply.case.digest:
                 return False
             # The student has found the hidden answer, so the exercise's rules can now use it.
-            right.sent, right.value, right.output = reply.sent, reply.value, reply.output
+            right.sent, right.value = reply.sent, reply.value
+            right.output = reply.output if prints else ""
             reply.case.digest = None
         if prints:
             is_same = reply.output == right.output

@@ -100,7 +100,7 @@ class Reply:
     case: Case
     sent: Any = None  # The value, as the guest sent it.
     value: Any = None
-    exact: bool = False  # In no way different from the reference's.
+    exact: bool = False  # It has the reference's answer, and does the same to its arguments.
     output: str = ""
     changed: list[Any] | None = None  # The arguments afterwards, as sent, if the call changed one.
     is_argument: int | None = None  # Which of them it returned.
@@ -118,6 +118,11 @@ class Reply:
     @property
     def ran_away(self) -> bool:
         return self.trap in (Trap.FUEL, Trap.MEMORY)
+
+    @property
+    def is_identical(self) -> bool:
+        """It is exact, and even a task that returns its answer printed just what was expected."""
+        return self.exact and self.output == self.case.output
 
     def behaviour(self) -> tuple[object, ...]:
         """All by which two replies to one case can be told apart."""

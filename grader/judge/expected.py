@@ -9,7 +9,7 @@ from grader.judge.allowance import Allowance
 from grader.judge.arguments import Arguments
 from grader.judge.cases import Case, Cases, Hidden, Reply
 from grader.judge.guest.digests import digest
-from grader.judge.guest.operations import CALL
+from grader.judge.guest.operations import CALL, OPERATIONS
 from grader.judge.guest.values import tidy_lines
 from grader.judge.leniency import Leniency
 from grader.judge.runner import Runner
@@ -53,6 +53,8 @@ class Expected(ABC):
 
     def operation(self, kind: str, task: str, /, *args: Any, **keywords: Any) -> Case:
         """A case of any kind."""
+        if kind not in OPERATIONS:
+            raise ValueError(f"no operation is called {kind}. There are: {', '.join(OPERATIONS)}")
         return self._interned(kind, task, pickle.dumps((args, keywords)))
 
     def _interned(self, kind: str, task: str, arguments: bytes) -> Case:
@@ -64,9 +66,12 @@ class Expected(ABC):
     def tidy_lines(self, output: str) -> list[str]:
         return tidy_lines(output, self.same_text)
 
+    def prints(self, case: Case) -> bool:
+        """Whether its answer is what it prints, and not what it returns."""
+        return case.kind == CALL and self.tasks[case.task].prints
+
     def answer_in(self, reply: Reply) -> Any:
-        """Its value or, if the task prints, its lines."""
-        return self.tidy_lines(reply.output) if self.tasks[reply.case.task].prints else reply.value
+        return self.tidy_lines(reply.output) if self.prints(reply.case) else reply.value
 
     def digest_of(self, reply: Reply) -> str:
         return digest(reply.case.salt, self.answer_in(reply))

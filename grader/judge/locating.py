@@ -107,7 +107,7 @@ class _Search:
             _REQUEST_FUEL,
             lines=self._lines,
             options=run.caller.options._replace(wrapped=()),
-            same_text=self._rubric.expected.same_text if run.task.prints else None,
+            same_text=self._rubric.expected.same_text,
             editable=editable,
             failing=self._failing,
         )
@@ -146,13 +146,14 @@ class _Search:
     def _probe_of(self, case: Case, earlier: Cases = ()) -> dict[str, Any]:
         right, calls = case.right, (*earlier, case)
         assert right is not None
-        prints = self._run.task.prints
+        prints = self._rubric.expected.prints(case)
         answer = self._rubric.expected.tidy_lines(right.output) if prints else right.sent
         asks_its_helper = right.spied and self._run.watched(self._run.ask(case)).spied
         spied = case.spied if asks_its_helper else None
         return {
             "scenario": pack_scenarios((Scenario(calls),)),
             "steps": 2000 + sum(call.work for call in calls) // 150,
+            "prints": prints,
             "spied": spied,
             "salt": case.digest and case.salt,
             "right": [

@@ -36,7 +36,7 @@ class Evidence:
 
     @cached_property
     def replies(self) -> list[Reply]:
-        """Cheapest first, so that a wrong program that does not fit is dismissed cheaply."""
+        """To its calls, the cheapest first, so that what does not fit is dismissed cheaply."""
         known = (reply for reply in self._calls() if not (reply.finished and reply.case.digest))
         return sorted(known, key=lambda reply: reply.case.work)
 
@@ -72,7 +72,8 @@ class Evidence:
 class Mistake:
     """A known way to get a task wrong, with a title and a hint that stop short of the fix.
 
-    It is named only if it `explains` all the evidence. `mistake` and `sign` make one:
+    The first whose `explains` accepts the evidence is named. `program` and `versions` only serve
+    the handout, which cannot carry a wrong program. `mistake` and `sign` make one:
 
         @mistake("sum-only", "mean", "It only adds up", "What is done after adding?")
         def sum_only(numbers):

@@ -58,7 +58,7 @@ class Student:
         result: Any
         if not reply.finished:
             result = _as_raised(reply)
-        elif kind == CALL and run.expected.tasks[task].prints:
+        elif run.expected.prints(case):
             result = reply.output
         else:
             result = leniency.comparable(reply.sent)

@@ -39,7 +39,8 @@ class TaskRun:
         self.function = session.outline.functions.get(task.name, made)
         self.spelling = session.outline.names[task.name]
         self.requires, self.takes = session.set_up.parameters.get(task.name, (0, 0))
-        self.seen: dict[Case, Reply] = {}  # Each as the first call in its module.
+        self.seen: dict[Case, Reply] = {}  # Each as it is in a fresh module.
+        self.cases: dict[Case, None] = {}  # All that were run in any way, in order.
         self._kept: dict[tuple[str, object], Any] = {}  # All other results, by what was asked.
         self._in_module: tuple[int, list[Case]] = 0, []  # After which request, and with what calls.
 
@@ -99,28 +100,32 @@ class TaskRun:
     def mismatches(self, cases: Cases) -> Iterator[Reply]:
         """Those of the replies that are not just like the reference's."""
         self.expected.answer(cases)
-        batches = [batch for batch in budget.batches(cases) if ("exact", batch) not in self._kept]
-        return (reply for reply in self._replies(batches) if not reply.exact)
+        batches = [batch for batch in budget.batches(cases) if ("same", batch) not in self._kept]
+        return (reply for reply in self._replies(batches) if not reply.is_identical)
 
     def _replies(self, batches: Sequence[Cases]) -> Iterator[Reply]:
         for batch in batches:
             self._once("at once", batch, self._ask_at_once)
-            exact = True
+            identical = True
             for case in batch:  # After a trap, asking one by one finds the culprit.
                 try:
                     reply = self.seen.get(case) or self.ask(case)
                 except Hidden:
                     continue
-                exact &= reply.exact
+                identical &= reply.is_identical
                 if not reply.waits:
                     yield reply
                 if reply.trap:
                     return
-            if exact:
-                self._kept["exact", batch] = True
+            if identical:
+                self._kept["same", batch] = True
 
     def _ask_at_once(self, batch: Cases) -> None:
-        """A helper's calls are so many that they share a module, unless that shows in a reply."""
+        """Fill `seen` for many cases, with one request.
+
+        Each gets a fresh module. A helper has so many that they first share one: if its first
+        wrong reply is the same in a fresh module, sharing is taken to have changed none of them.
+        """
         self._warm_up(batch)
         if len(new := tuple(case for case in batch if case not in self.seen)) < 2:
             return
@@ -191,6 +196,7 @@ class TaskRun:
 
     def _fuel(self, cases: Cases) -> int:
         self.expected.answer(cases)
+        self.cases.update(dict.fromkeys(cases))
         self._warm_up(cases)
         return budget.fuel(cases, self.seen)
 

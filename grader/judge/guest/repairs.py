@@ -4,6 +4,7 @@ A probe is one scenario, whose last case is judged. It has these keys:
 
     scenario    pickled, as `Batch.run` takes it
     steps       the lines that it may run
+    prints      whether the answer is what it prints
     spied       a helper whose calls must be right too, or None
     right       what `behaviour` gives for the reference
     salt        None, or else `right` has a digest with this salt in place of the answer
@@ -44,9 +45,9 @@ class Repairs:
         steps: list[CompiledStep],
         loader_of: Callable[[list[CompiledStep]], Loader],
         options: Options,
-        same_text: dict[str, str] | None,
+        same_text: dict[str, str],
     ) -> None:
-        """`lines` is the whole file. `same_text` is None for a task that does not print."""
+        """`lines` is the whole file."""
         self._lines, self._steps, self._loader_of = lines, steps, loader_of
         self._options, self._same_text = options, same_text
         self._limits: dict[bytes, int] = {}
@@ -129,7 +130,8 @@ class Repairs:
             self._limits[probe["scenario"]] = max(probe["steps"] // 5, needed)
         else:
             self.lines_run += self._limit(probe) - left
-        found, as_lists = behaviour(batch.report, self._same_text), self._options.as_lists
+        found = behaviour(batch.report, self._same_text if probe["prints"] else None)
+        as_lists = self._options.as_lists
         if probe["salt"]:
             found[0] = digest(probe["salt"], rebuilt(found[0], as_lists))
         return found == probe["right"] or is_close(
