@@ -188,6 +188,7 @@ class GradedExercise(Struct, frozen=True):
     name: str
     tasks: tuple[str, ...]
     is_own: bool
+    file: str = ""  # The one that students hand in. Release 0.2 did not store it.
 
 
 class Results(Struct, frozen=True):

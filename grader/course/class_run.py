@@ -128,7 +128,7 @@ class ClassRun:
         exercise = self.exercise
         is_own = exercise.folder != BUILT_IN
         name = one_line(exercise.folder.name) if is_own else ENGLISH(exercise.title)
-        return GradedExercise(name, tuple(exercise.tasks), is_own)
+        return GradedExercise(name, tuple(exercise.tasks), is_own, exercise.solution.path.name)
 
     def _settings(self, course: Course) -> tuple[str, ...]:
         return course.settings_beyond(read_course(None, self.exercise.tasks))

@@ -28,6 +28,17 @@ _MAX_DAYS = 10_000
 _PASTED_SPACE = re.compile(r"(?m)^\xa0+|\xa0(?==)|(?<==)\xa0")  # From a web page.
 _REPEATED_TABLE = re.compile(r"Cannot declare \((.+?),?\) twice( \(at line \d+)?")
 _QUOTED_NUMBER = re.compile(r"Expected `(?:float|int)[^`]*`, got `str`(?: - at `\$(.*)`)?")
+# A pattern for what the validator says, and what to do about it.
+_ADVICE = (
+    (r"\$\.seen", "Copy it from the student's review page"),
+    (r"\$\.rounding", 'It can be "nearest", "up" or "down", in lower case'),
+    (r"\$\.feedback", 'It can be "full", "hints" or "score", in lower case'),
+    (r"got `float` - at `\$\.days_late", "Give whole days: each day begun counts as one"),
+    (
+        r"unknown field `(scale|language|round_to|rounding|feedback|note)`",
+        "That key is for the whole course, so it goes above the first [header]",
+    ),
+)
 _SYNTAX = (
     'Text and dates go in straight quotes, as in "2026-03-14 23:59", and numbers take a decimal '
     "point: 7.5"
@@ -104,8 +115,8 @@ def _converted(value: object, shape: Any) -> Any:
                 bare = str(value).strip().replace(",", ".")
                 line = " = ".join([*keys[-1:], bare])
                 raise ValueError(f'"{value}" is text. Remove the quotes: {line}') from error
-        if "$.seen" in str(error):
-            raise ValueError(f"{error}. Copy it from the student's review page") from error
+        if advice := next((said for found, said in _ADVICE if re.search(found, str(error))), None):
+            raise ValueError(f"{error}. {advice}") from error
         raise
 
 

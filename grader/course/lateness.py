@@ -17,6 +17,7 @@ from grader.results import Identity, Report
 
 _DAY = 24 * 60 * 60
 _FAR_DAYS = 30  # A deadline this far from the class's work is another assignment's.
+_OTHER_DEADLINE_DAYS = 3  # A shorter gap from the platform's deadline is taken for days of grace.
 _SMALLEST_CLASS = 3  # One or two students may well all be late.
 
 
@@ -48,7 +49,7 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
 
     def require_a_plausible_due(self, students: Sequence[Identity]) -> None:
         """Refuse a `due` that looks like last year's, or a slip, before it costs a whole class."""
-        delays = []
+        delays, is_contradicted = [], False
         for student in students:
             if not (self.due and student.submitted_at) or student.has_own_deadline:
                 continue
@@ -57,6 +58,7 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
                 if student.seconds_late and abs(days - student.seconds_late / _DAY) <= 1:
                     return  # The platform counts from the same day.
                 delays.append((days, student.submitted_at))
+                is_contradicted |= days > 0 and student.seconds_late == 0
         if not delays:
             return
         days, time = median_low(delays)
@@ -65,6 +67,8 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
             problem = f"is {days} days before most of the class handed in"
         elif len(delays) >= _SMALLEST_CLASS and min(delays)[0] > 0:
             problem = "makes the whole class late"
+        elif len(delays) >= _SMALLEST_CLASS and days > 0 and is_contradicted:
+            problem = "makes most of the class late, even work that the platform calls on time"
         elif max(delays)[0] < -_FAR_DAYS:
             problem = f"is {-max(delays)[0]} days after the last student handed in"
             advice = "Correct it. If it is right, nobody is late, and [late] can go."
@@ -88,6 +92,11 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
             # Where most students have an override, it cannot be told from the usual deadline.
             platforms_due = report.due_at or self.due
             if days > 0 and _days_after(platforms_due, report.submitted_at) != days:
+                return _("the platform gives it another due date than the one in [late]")
+            if (
+                report.seconds_late
+                and abs(days - report.seconds_late / _DAY) > _OTHER_DEADLINE_DAYS
+            ):
                 return _("the platform gives it another due date than the one in [late]")
             return max(days, 0)
         if report.seconds_late is not None:

@@ -51,13 +51,14 @@ def _only_ours(roster: Roster, table: list[list[str]], filled: set[int]) -> list
         if index == roster.header or index in filled or _is_canvas_maximum(roster, cells)
     ]
     if roster.kind == "moodle":
-        return kept
-    return [[*cells[: roster.last_of_student + 1], cells[roster.grade]] for cells in kept]
+        # Moodle takes the columns in any order, but it ignores comments that come first.
+        return [[*cells[1:], cells[0]] for cells in kept] if roster.comment == 0 else kept
+    return [[cells[at] for at in (*roster.student_columns, roster.grade)] for cells in kept]
 
 
 def _is_canvas_maximum(roster: Roster, cells: list[str]) -> bool:
     is_whole = roster.kind == "canvas" and len(cells) > roster.grade
-    return is_whole and "points possible" in map(folded, cells[:2])
+    return is_whole and "points possible" in map(folded, cells)
 
 
 def _as_html(lines: list[str]) -> str:

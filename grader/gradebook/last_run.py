@@ -46,9 +46,10 @@ class LastRun(Struct):
         held = self.exercise
         if held is None or not self.students:
             return
-        if now.is_own:  # It may be an edited copy, or have a task more.
+        if now.is_own:  # It may be an edited copy, have a task more, or have its file renamed.
             shares_a_task = not set(held.tasks).isdisjoint(now.tasks)
-            is_same = shares_a_task or held.name == now.name or not held.tasks
+            shares_a_name = held.file in ("", now.file) or held.name == now.name
+            is_same = (shares_a_task and shares_a_name) or not held.tasks
         else:
             is_same = not held.is_own and set(held.tasks) <= set(now.tasks)
         if not is_same:

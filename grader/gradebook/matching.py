@@ -72,6 +72,7 @@ def match(found: Class, roster: Roster) -> Matched:
             hand_ins.append(_on_row(hand_in, id_, row, fit))
         if len(free) < len(fit.rows) or not fit.rows:
             flags = (*hand_in.flags, _without_a_row(roster.sheet.name, is_shared=bool(fit.rows)))
+            flags += () if fit.rows else fit.flags
             if student.id in on_roster:
                 student = replace(student, id=f"{student.id} (no row)")
             hand_ins.append(dataclasses.replace(hand_in, student=student, flags=flags))
@@ -142,7 +143,11 @@ class _Finder:
             return alone
         # A list is typed by hand. In Moodle, Red and red are two groups.
         groups = {row.group.casefold() if self._is_plain_list else row.group for row in members}
-        return _Fit(members if len(groups) == 1 else [], one_line(members[0].group))
+        if len(groups) > 1:
+            listed = one_line(", ".join(sorted({row.group for row in members})))
+            note = _("Its name fits several groups: {groups}.", groups=listed)
+            return _Fit([], flags=(Flag("several-groups", note),))
+        return _Fit(members, one_line(members[0].group))
 
     def _members(self, group: str) -> list[Row]:
         """The rows of every group that the download would have called so."""

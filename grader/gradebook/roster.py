@@ -45,6 +45,10 @@ _LOGIN = (
     *("numero de id", "sis login id", "sis user id", "email address", "direccion de correo"),
     *("endereco de email", "endereco de e mail", "e mail"),
 )
+_CANVAS_STUDENT = (
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
+    *("integration id", "root account", "section"),
+)
 _KNOWN = {*_PLAIN_ID, *_PLAIN_NAME, *_GIVEN_NAME, *_SURNAME, *_GRADE, *_GROUP}
 _SURNAME_FIRST = re.compile(r"[^\W\d_a-z][^\d,]*, [^\d,]+")
 _TITLE_ROWS = 20
@@ -86,7 +90,7 @@ class Roster:
     grade: int
     comment: int | None
     decimal_mark: str
-    last_of_student: int = 0  # In Canvas's sheet, the last column that says who the student is.
+    student_columns: tuple[int, ...] = ()  # In Canvas's sheet, in the order that its import needs.
 
     def cell(self, row: Row, column: int | None) -> str:
         cells = self.sheet.rows[row.index]
@@ -227,7 +231,8 @@ def _canvas(table: Table, column: str | None) -> Roster | None:
         if table.cell(i, identifier)
     ]
     mark = "," if re.search(r",\d+$", table.cell(points[0], grade)) else "."
-    return Roster("canvas", table.sheet, table.header, rows, grade, None, mark, section)
+    who = tuple(table.keys.index(key) for key in _CANVAS_STUDENT if key in table.keys)
+    return Roster("canvas", table.sheet, table.header, rows, grade, None, mark, who)
 
 
 def _plain(table: Table, column: str | None) -> Roster | None:

@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import io
-import re
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,12 +13,14 @@ from grader.intake import limits
 from grader.text import folded
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
-# A label and figures, with no other word: a student called Total would have a name beside it.
-_FOOTER = re.compile(
-    r"(?:(?:(?:grand|class|overall|nota) )?"
-    r"(?:total(?:s|es)?|totais|average|mean|media|promedio|suma)"
-    r"(?: (?:\d+|of|de|del|da|general|geral|students|alumnos|estudiantes|alunos|estudantes))*)?"
-)
+_SUMS = {
+    *("total", "totals", "totales", "totais", "average", "mean", "media", "promedio", "suma"),
+    *("soma", "count", "students", "alumnos", "estudiantes", "alunos", "estudantes"),
+}
+_BESIDE_A_SUM = {
+    *("grand", "class", "overall", "nota", "of", "the", "de", "del", "la", "da", "do"),
+    *("general", "geral", "clase", "turma", "curso", "grupo"),
+}
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Sheet:
     def end_of_students(self) -> int:
         """Where the empty rows, totals and averages at the foot of the sheet begin."""
         end = len(self.rows)
-        while end and _FOOTER.fullmatch(folded(" ".join(self.rows[end - 1])[:1000])):
+        while end and _is_a_footer(self.rows[end - 1]):
             end -= 1
         return end
 
@@ -47,6 +48,13 @@ class Sheet:
         )
         mark = "\ufeff" if self.has_mark and self.encoding == "utf_8" else ""
         return (mark + text.getvalue()).encode(self.encoding, "xmlcharrefreplace")
+
+
+def _is_a_footer(row: list[str]) -> bool:
+    """Empty, or a label and figures. A student called Total would have a name beside it."""
+    words = folded(" ".join(row)[:1000]).split()
+    labels = {word for word in words if not word.isdecimal()}
+    return not words or (bool(labels & _SUMS) and labels <= _SUMS | _BESIDE_A_SUM)
 
 
 def with_each_separator(path: Path) -> list[Sheet]:

@@ -290,3 +290,16 @@ def test_a_bare_number_that_fits_both_units_is_refused_with_both_spellings(cours
 
 def test_a_final_score_may_say_what_it_is_out_of(course):
     assert course('scale = 10\n[students.ana]\nscore = "75/100"').students["ana"].score == 7.5
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('rounding = "UP"', '"nearest", "up" or "down"'),
+        ("[students.ana]\ndays_late = 0.5", "Give whole days"),
+        ("[students.ana]\nbonus = 1\nscale = 10", "above the first"),
+    ],
+)
+def test_a_slip_in_a_value_or_its_place_says_what_to_do(tmp_path, text, advice):
+    with pytest.raises(grader.InputError, match=advice):
+        read_course(write(tmp_path, {"course.toml": text}) / "course.toml", EXERCISE.tasks)

@@ -197,6 +197,27 @@ def test_a_run_that_forgets_the_exercise_is_refused(root, flags):
     assert contents(root / "other") == before
 
 
+@pytest.mark.parametrize(
+    ("folder", "file", "task"), [("week2", "cube", "solve"), ("later/week1", "double", "negate")]
+)
+def test_another_exercise_is_refused_though_it_shares_a_task_or_a_name(
+    tmp_path, folder, file, task
+):
+    def grade_with(folder, file, task):
+        check = f'from grader import task\n@task("{task}")\ndef test_a(student):\n    assert student.{task}(1)\n'
+        files = {
+            f"solution/{file}.py": f"def {task}(x):\n    return x\n",
+            "checks/test_a.py": check,
+        }
+        write(tmp_path / folder, files)
+        return queens("grade", "class", "--out", "out", "--exercise", folder, cwd=tmp_path)
+
+    write(tmp_path, {"class/ana.py": "def solve(x):\n    return x\n"})
+    assert grade_with("week1", "double", "solve").returncode == 0
+    done = grade_with(folder, file, task)
+    assert done.returncode == 2 and "holds the results of the exercise week1" in done.stderr
+
+
 POLICY = "scale = 10\n[late]\nper_day = 1\n[students.ana]\nbonus = 1\n"
 
 

@@ -230,3 +230,28 @@ def test_a_whole_class_may_be_late_where_moodle_says_so_too(tmp_path):
     write(tmp_path / "class", from_moodle(*(f"Prueba {n}_{n}" for n in (1, 2, 3))))
     found = run_grade(*(tmp_path / name for name in ("class", "out", "sheet.csv", "course.toml")))
     assert [student["score"] for student in found.values()] == [8, 8, 8]
+
+
+def graded_by_moodle(root, due, statuses):
+    """Perfect work for one task. `statuses` has each student's status, by their day in March."""
+    sheet = moodle_sheet(*((day, f"Prueba {day}", "", said) for day, said in statuses.items()))
+    for day in statuses:
+        sheet = sheet.replace(",-,-,", f",{day} March 2026 9:00,-,", 1)
+    write(root, {"sheet.csv": sheet, "course.toml": f"[late]\n{PER_DAY}due = {due}"})
+    write(root / "class", from_moodle(*(f"Prueba {day}_{day}" for day in statuses)))
+    return run_grade(*(root / name for name in ("class", "out", "sheet.csv", "course.toml")))
+
+
+def test_one_early_student_does_not_hide_a_due_date_that_is_a_week_early(tmp_path):
+    on_time = dict.fromkeys((2, 12, 13, 14), "Submitted for grading")
+    with pytest.raises(grader.InputError, match="makes most of the class late"):
+        graded_by_moodle(tmp_path, "2026-03-07", on_time)
+
+
+@pytest.mark.parametrize("due", ["2026-03-09", "2026-03-30"])
+def test_a_late_student_is_listed_where_due_is_far_from_moodles_deadline(tmp_path, due):
+    statuses = dict.fromkeys((7, 8), "Submitted for grading")
+    late = graded_by_moodle(tmp_path, due, statuses | {16: "Submitted for grading - 1 day late"})[
+        "16"
+    ]
+    assert late["score"] == 10 and "another due date" in late["attention"][0]

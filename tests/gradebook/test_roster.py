@@ -256,6 +256,7 @@ def test_a_name_that_is_one_students_read_forwards_and_anothers_backwards_fills_
         "id,name\n7,Ana\nTotal,1\n",
         "id;name;nota\n7;Ana;\n;;\n;Promedio;7,5\nTOTAL ALUMNOS: 1;;\n",
         "7\nTotal\n",
+        "id,name\n7,Ana\nTotal,\nMédia da turma,\n1 students,\n",
         moodle_sheet((7, "Ana")) + "Total,,,,0,20.00,,,\n",
     ],
 )

@@ -138,3 +138,35 @@ def test_the_steps_tell_what_moodle_must_know_and_keep_its_guard_on(tmp_path):
     assert "encoding WINDOWS-1252, separator semicolon" in told
     assert 'more recently" unticked' in told and "the zeros: Ana (1)" in told
     assert steps(roster, tmp_path, [], has_pages=False) == ["There is nothing to upload."]
+
+
+def test_canvas_gets_its_columns_in_its_own_order(tmp_path):
+    sheet = "Queens (881),Section,ID,Student\n10,,,    Points Possible\n,A,4021,Ana Ejemplo\n"
+    write(
+        tmp_path,
+        {"b.csv": sheet, "a.zip": zipped({"ejemploana_4021_77001_reinas.py": ONLY_DRAWING})},
+    )
+    run_grade(tmp_path / "a.zip", tmp_path / "out", tmp_path / "b.csv")
+    assert table((tmp_path / "out/upload/b.csv").read_text("utf-8")) == [
+        ["Student", "ID", "Section", "Queens (881)"],
+        ["    Points Possible", "", "", "10"],
+        ["Ana Ejemplo", "4021", "A", "1.00"],
+    ]
+
+
+def test_moodle_never_gets_its_comments_in_the_first_column(tmp_path):
+    moved = io.StringIO()
+    csv.writer(moved).writerows([row[8], *row[:8]] for row in table(moodle_sheet((1, "Ana"))))
+    write(tmp_path, {"all.zip": zipped(from_moodle("Ana_1")), "sheet.csv": moved.getvalue()})
+    run_grade(tmp_path / "all.zip", tmp_path / "out", tmp_path / "sheet.csv")
+    _header, row = table((tmp_path / "out/upload/sheet.csv").read_text("utf-8"))
+    assert "pintaTablero: 10/10" in row[-1]
+
+
+def test_a_group_whose_name_fits_two_is_told_which(tmp_path):
+    write(tmp_path, {"list.csv": "id,group\n1,A/B\n2,A:B\n3,C\n"})
+    folders = [f"{group}/2026-03-14-10-00-00/reinas.py" for group in ("A_B Group 7", "C Group 8")]
+    write(tmp_path, {"all.zip": zipped(dict.fromkeys(folders, ONLY_DRAWING))})
+    found = run_grade(tmp_path / "all.zip", tmp_path / "out", tmp_path / "list.csv")
+    notes = [note for student in found.values() for note in student["attention"]]
+    assert "Its name fits several groups: A/B, A:B." in notes
