@@ -62,7 +62,7 @@ def test_the_student_fixture_has_what_the_manual_lists_and_no_more():
     with ExitStack() as sessions:
         judge = Judge(EXERCISE, EXERCISE.expected.source([REFERENCE]), sessions)
         student = Student(judge.run_of(EXERCISE.tasks["resolver"], judge.own))
-    assert {name for name in dir(student) if name[0] != "_"} == {*listed, *EXERCISE.tasks}
+    assert {name for name in dir(student) if name[0] != "_"} == set(listed)
     assert not hasattr(student, "session")
 
 

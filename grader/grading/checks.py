@@ -3,11 +3,9 @@
 Starting pytest costs more than grading a student does.
 """
 
-import contextlib
 import ctypes
 import inspect
 import os
-import random
 import signal
 import threading
 from collections import Counter
@@ -20,6 +18,7 @@ import pytest
 
 from grader.errors import GraderFault, InputError
 from grader.grading import plugin
+from grader.grading.chance import seeded
 from grader.grading.student import Fixtures
 from grader.i18n import Message
 from grader.judge.allowance import OverLimit
@@ -51,7 +50,7 @@ class Checks:
         arguments += ["-c", os.devnull, "--disable-plugin-autoload", "--assert=plain"]
         arguments += ["--import-mode=importlib", "-ppytest_timeout", f"--timeout={CHECK_SECONDS}"]
         arguments += [f"-p{plugin.__name__}", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
-        with _seeded():
+        with seeded():
             config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
             config.pluginmanager.register(self)
             config.stash[plugin.FIXTURES] = self._current_fixtures
@@ -72,7 +71,7 @@ class Checks:
         item, self._errors = self._session.items[check.item], []
         self._fixtures = fixtures = Fixtures(run)
         try:
-            with _seeded():
+            with seeded():
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         finally:
             fixtures.undo()
@@ -135,17 +134,6 @@ class Checks:
 def _may_fail(item: pytest.Item) -> bool:
     marks = item.iter_markers("xfail")
     return any(all([*mark.args, mark.kwargs.get("condition", True)]) for mark in marks)
-
-
-@contextlib.contextmanager
-def _seeded() -> Iterator[None]:
-    """A check that draws its calls by chance draws the same for everyone."""
-    state = random.getstate()
-    random.seed(0)
-    try:
-        yield
-    finally:
-        random.setstate(state)
 
 
 def _described(items: list[Any]) -> Iterator[Check]:

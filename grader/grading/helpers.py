@@ -1,6 +1,7 @@
 """The reference's helpers, which answer a student's stand-ins from an instance of their own."""
 
 from collections.abc import Callable
+from functools import cache
 
 from grader.judge.allowance import Allowance
 from grader.judge.cases import Case, Scenario
@@ -21,11 +22,15 @@ class Helpers:
     Each call has a fresh module. One answer can therefore serve every student who asks for it.
     """
 
-    def __init__(self, open_reference: Callable[[], Session]) -> None:
+    def __init__(self, open_reference: Callable[[], Session], known: Callable[[str], str]) -> None:
+        self._known = cache(known)
         self._open_reference = open_reference
         self._session: Session | None = None
         self._answers: dict[str, tuple[str, HelperAnswer]] = {}
         self._characters = 0
+
+    def known(self, helper: str) -> str:
+        return self._known(helper)
 
     def answer(self, question: str, allowed: tuple[str, ...], fuel: int) -> HelperAnswer:
         """Only the helpers that are `allowed` answer, or a task could ask for its own result."""

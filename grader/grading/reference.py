@@ -13,12 +13,14 @@ from grader.grading.oracle import Oracle
 from grader.grading.package import state_of
 from grader.grading.settings import Settings, read_settings
 from grader.grading.solution import Solution
+from grader.grading.usual_calls import usual_effects
 from grader.judge.allowance import Allowance
 from grader.judge.arguments import Arguments
 from grader.judge.caller import Caller, each_alone, only_reply
 from grader.judge.cases import Case, Cases, Reply
 from grader.judge.expected import Expected
 from grader.judge.guest.digests import digest
+from grader.judge.guest.operations import CALL
 from grader.judge.leniency import leniency
 from grader.judge.responses import Crash
 from grader.judge.runner import Trap
@@ -52,7 +54,8 @@ class Reference(Expected):
         super().__init__(Sandbox(), leniency(settings.forgiving), settings.same_text)
         self.settings = settings
         self.solution = solution
-        self.ask_helpers = Helpers(self._open).answer
+        self.helpers = Helpers(self._open, self._usual_effects)
+        self._usual_cases: Cases = ()
         self._answered: set[Cases] = set()
 
     def fixture(self, arguments: Arguments) -> Oracle:
@@ -98,6 +101,16 @@ class Reference(Expected):
             reply = Reply(case, a.sent, value, output=a.output, changed=a.changed, fuel=a.work)
             reply.spied, reply.crash = a.spied, a.crash
             _settle(reply)
+
+    def note_the_usual_cases(self) -> None:
+        """Call it once the checks have run on the reference, and before any student is judged."""
+        answered = (case for case in self._cases.values() if case.right and case.right.finished)
+        self._usual_cases = tuple(answered)
+
+    def _usual_effects(self, helper: str) -> str:
+        callers = {task.name for task in self.tasks.values() if helper in task.helpers}
+        calls = (c for c in self._usual_cases if c.task in callers and c.kind == CALL)
+        return usual_effects(self.solution, helper, tuple(sorted(calls, key=str)))
 
     def _open(self) -> Session:
         source = self.source([self.solution.source])

@@ -25,6 +25,7 @@ def sound(exercise: Exercise) -> Exercise:
             )
             exercise.reference.learn(earlier.answers)
             exercise.data_files |= earlier.data_files
+            exercise.reference.note_the_usual_cases()
             return exercise
         try:
             with inputs.recorded(exercise.folder) as read:
@@ -36,6 +37,7 @@ def sound(exercise: Exercise) -> Exercise:
         except OverLimit as limit:
             raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit
         remember(exercise)
+        exercise.reference.note_the_usual_cases()
     return exercise
 
 

@@ -110,37 +110,44 @@ class Caller:
     ) -> list[Reply] | Trap:
         if isinstance(report := self._checked(request, received), Trap):
             return report
-        cases, value_of = request.cases, self._expected.leniency.value
-        # Only a forged report says that a call waits, where the stand-ins have their answers.
-        waiting = () if self._expected.ask_helpers else report.waiting
-        noted = {*report.outputs, *report.changed, *report.crashes, *report.spied, *report.asked}
-        noted.update(waiting)
+        noted = {*report.outputs, *report.changed, *report.crashes, *report.spied}
+        noted.update(report.asked, report.waiting)
         replies = []
-        for index, (case, sent) in enumerate(zip(cases, report.values, strict=True)):
+        for index, (case, sent) in enumerate(zip(request.cases, report.values, strict=True)):
             right = case.right
-            if right is not None and sent == right.sent:  # Most do, and need no copy of their own.
-                reply = Reply(case, sent, right.value)
+            if right and index not in noted and sent == right.sent and _only_returns(right):
+                # Nearly every reply of a class is such a one, so it takes the short way.
+                replies.append(Reply(case, sent, right.value, exact=True, is_identical=True))
             else:
-                reply = Reply(case, sent, value_of(sent))
-            if index in noted:
-                reply.output = report.outputs.get(index, "")
-                reply.changed = report.changed.get(index)
-                reply.crash = report.crashes.get(index)
-                reply.spied = report.spied.get(index)
-                reply.asked = index in report.asked
-                reply.waits = index in waiting
-            if right is not None:
-                reply.exact = self._is_exact(reply, right)
-            replies.append(reply)
+                replies.append(self._reply(case, report, index))
         replies[-1].is_argument = report.is_argument
         if len(replies) == 1:
             replies[0].fuel = used or 1
         return replies
 
+    def _reply(self, case: Case, report: RunReport, index: int) -> Reply:
+        sent = report.values[index]
+        reply = Reply(
+            case,
+            sent,
+            self._expected.leniency.value(sent),
+            output=report.outputs.get(index, ""),
+            changed=report.changed.get(index),
+            asked=index in report.asked,
+            spied=report.spied.get(index),
+            crash=report.crashes.get(index),
+            # Only a forged report says so where the stand-ins have their answers.
+            waits=index in report.waiting and self._expected.helpers is None,
+        )
+        if case.right:
+            reply.exact = self._is_exact(reply, case.right)
+            reply.is_identical = reply.exact and reply.output == case.right.output
+        return reply
+
     def _is_exact(self, reply: Reply, right: Reply) -> bool:
-        prints = self._expected.prints(reply.case)
         if reply.crash or right.crash or reply.waits:
             return False
+        prints = self._expected.prints(reply.case)
         if reply.case.digest:
             if self._expected.digest_of(reply) != reply.case.digest:
                 return False
@@ -151,7 +158,7 @@ class Caller:
         if prints:
             is_same = reply.output == right.output
         else:
-            is_same = reply.value is right.value or reply.value == right.value
+            is_same = reply.sent == right.sent or reply.value == right.value
         return is_same and reply.changed == right.changed and not reply.asked
 
 
@@ -164,6 +171,10 @@ def only_reply(case: Case, replies: list[Reply] | Trap) -> Reply:
 
 def each_alone(cases: Cases) -> tuple[Scenario, ...]:
     return tuple(Scenario((case,)) for case in cases)
+
+
+def _only_returns(right: Reply) -> bool:
+    return not (right.output or right.changed or right.crash or right.case.digest)
 
 
 def _are_exact(replies: list[Reply] | Trap) -> bool:

@@ -109,6 +109,7 @@ class Reply:
     crash: Crash | None = None
     trap: Trap | None = None
     fuel: int = 0  # Known only for a call that had a request to itself.
+    is_identical: bool = False  # It is exact, and printed just the same, whatever the task.
     waits: bool = False  # It called a stand-in that has no answers, as at home.
 
     @property
@@ -118,11 +119,6 @@ class Reply:
     @property
     def ran_away(self) -> bool:
         return self.trap in (Trap.FUEL, Trap.MEMORY)
-
-    @property
-    def is_identical(self) -> bool:
-        """It is exact, and even a task that returns its answer printed just what was expected."""
-        return self.exact and self.output == self.case.output
 
     def behaviour(self) -> tuple[object, ...]:
         """All by which two replies to one case can be told apart."""

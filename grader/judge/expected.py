@@ -13,7 +13,7 @@ from grader.judge.guest.operations import CALL, OPERATIONS
 from grader.judge.guest.values import tidy_lines
 from grader.judge.leniency import Leniency
 from grader.judge.runner import Runner
-from grader.judge.source import AskHelpers, Source
+from grader.judge.source import HelperAnswers, Source
 from grader.judge.tasks import Task
 
 
@@ -36,7 +36,7 @@ class Expected(ABC):
         self.same_text = same_text  # Printed text that counts as other text.
         self.tasks: dict[str, Task] = {}
         self.tools: tuple[str, ...] = ()  # The modules that the handout has for students to use.
-        self.ask_helpers: AskHelpers | None = None  # Without it, a stand-in has no answers.
+        self.helpers: HelperAnswers | None = None  # Without it, a stand-in has no answers.
         self._cases: dict[tuple[str, str, bytes], Case] = {}
 
     @abstractmethod
@@ -80,6 +80,4 @@ class Expected(ABC):
         self, cells: Sequence[str], allowance: Allowance | None = None, modules: Sequence[str] = ()
     ) -> Source:
         """Any program, read for these tasks."""
-        return Source(
-            self.runner, cells, self.tasks, allowance, self.ask_helpers, self.tools, modules
-        )
+        return Source(self.runner, cells, self.tasks, allowance, self.helpers, self.tools, modules)

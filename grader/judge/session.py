@@ -146,9 +146,9 @@ class Session:
         self._new = instance
 
     def _ask_helper(self, call: str, fuel: int) -> HelperAnswer:
-        if self.source.ask_helpers is None:
+        if self.source.helpers is None:
             return HelperAnswer(Trap.OTHER, 0)
-        answer = self.source.ask_helpers(call, self.stand_ins, fuel)
+        answer = self.source.helpers.answer(call, self.stand_ins, fuel)
         characters = len(call) + (len(answer.effect) if isinstance(answer.effect, str) else 0)
         work = max(answer.fuel, _HELPER_CALL_FUEL)
         self.source.allowance.charge(work + _FUEL_PER_CHARACTER * characters)
@@ -161,6 +161,7 @@ class Session:
     def _start(self, instance: Instance) -> Instance:
         """Hand the program to an instance, without running any of it."""
         instance.ask_helper = self._ask_helper
+        helpers = self.source.helpers
         replaced = [self.source.tasks[name] for name in self.stand_ins]
         started, _fuel = self.source.request(
             instance,
@@ -170,7 +171,7 @@ class Session:
             variant=self.variant._replace(steps=self._steps),
             names=self.outline.names,
             stand_ins={task.name: [*task.parameters, *task.keyword_only] for task in replaced},
-            has_answers=self.source.ask_helpers is not None,
+            known=helpers and {task: helpers.known(task) for task in self.stand_ins},
         )
         if isinstance(started, Trap):
             raise GraderFault("the runner failed while starting")

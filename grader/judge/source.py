@@ -1,8 +1,8 @@
 """A program that has been split into statements and compiled, inside a runner."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 from grader.errors import GraderFault
 from grader.i18n import _
@@ -17,8 +17,15 @@ _IMPORTS = re.compile(r"import\b|__import__|__builtins__")
 _TOO_DEEP = _("It is nested too deeply. A file with only the functions is needed.")
 _TOO_LONG = _("It has too many statements to read. A file with only the functions is needed.")
 
-# It takes a stand-in's call, the helpers that may answer, and the fuel that is left.
-AskHelpers = Callable[[str, tuple[str, ...], int], HelperAnswer]
+
+class HelperAnswers(Protocol):
+    """Where stand-ins get the reference's answers."""
+
+    def known(self, helper: str) -> str:
+        """The answers that a stand-in starts with. They are the same for every student."""
+
+    def answer(self, question: str, allowed: tuple[str, ...], fuel: int) -> HelperAnswer:
+        """Any other. Only the helpers that are `allowed` answer."""
 
 
 class Source:
@@ -37,7 +44,7 @@ class Source:
         cells: Sequence[str],
         tasks: Mapping[str, Task],
         allowance: Allowance | None = None,
-        ask_helpers: AskHelpers | None = None,
+        helpers: HelperAnswers | None = None,
         tools: Sequence[str] = (),
         modules: Sequence[str] = (),
     ) -> None:
@@ -45,7 +52,7 @@ class Source:
         self.cells = cells
         self.modules = modules
         self.tasks = tasks
-        self.ask_helpers = ask_helpers
+        self.helpers = helpers
         self.lines = "\n".join(cells).split("\n")
         self.allowance = allowance or Allowance()
         self.endless: set[int] = set()  # Steps that trapped, and are done without.

@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from grader.judge.arguments import Arguments
@@ -38,12 +38,13 @@ class Student:
         self.requires, self.takes = run.requires, run.takes
         self.stand_ins = run.session.stand_ins
         # A task may have the name of a method below, so those never reach one another by `self`.
-        vars(self).update(
-            {name: partial(Student.perform, self, CALL, name) for name in run.expected.tasks}
-        )
+        for name in run.expected.tasks.keys() & {*vars(self), *vars(Student)}:
+            vars(self)[name] = partial(Student.perform, self, CALL, name)
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"`student` has no task or method called {name}")
+        if name not in self._run.expected.tasks:
+            raise AttributeError(f"`student` has no task or method called {name}")
+        return partial(Student.perform, self, CALL, name)
 
     def perform(self, kind: str, task: str, /, *args: Any, **keywords: Any) -> Any:
         """One operation of any kind. A task that is annotated `-> None` gives what it printed."""
@@ -92,7 +93,7 @@ class Student:
         """`check` takes `student`, and perhaps `reference`."""
         other = Student(self._run, self._arguments)
         try:
-            if len(inspect.signature(check).parameters) > 1:
+            if _takes_the_reference(check):
                 check(other, self._run.expected.fixture(self._arguments))
             else:
                 check(other)
@@ -152,6 +153,11 @@ class Student:
     def misnamed(self) -> Failure:
         """The failure to raise if `is_misnamed`."""
         return self._run.misnamed()
+
+
+@lru_cache(maxsize=256)
+def _takes_the_reference(check: Callable[..., None]) -> bool:
+    return len(inspect.signature(check).parameters) > 1
 
 
 def calls_of(student: Student) -> list[CallMade]:

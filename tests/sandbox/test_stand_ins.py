@@ -1,18 +1,21 @@
 """A stand-in acts like the reference's helper, and has none of its code."""
 
+import marshal
+import pickle
 from contextlib import closing
 
 import pytest
 
 from grader.grading.helpers import Helpers
 from grader.judge.cases import Case, Scenario
+from grader.judge.guest.stand_ins import key_of
 from grader.judge.guest.values import rebuilt
 from grader.judge.runner import Trap
 from grader.judge.session import Request, Session
 from grader.judge.source import Source
 from grader.judge.tasks import Task
 from grader.runners.sandbox.instance import Sandbox
-from tests.kit import graded, program
+from tests.kit import EXERCISE, graded, program
 
 REFERENCE = """
 def helper(items, how="double"):
@@ -46,7 +49,7 @@ TASKS = {
 @pytest.fixture(scope="module")
 def helpers():
     with closing(Session(Source(Sandbox(), [REFERENCE], TASKS))) as reference:
-        yield Helpers(lambda: reference)
+        yield Helpers(lambda: reference, known=lambda _helper: "")
 
 
 @pytest.fixture
@@ -55,7 +58,7 @@ def run(helpers):
 
     def run(body, stand_ins=("helper",), fuel=500_000_000):
         code = f"def helper(items, how='double'):\n    return 'wrong'\n\ndef task():\n{body}"
-        source = Source(Sandbox(), [code], TASKS, ask_helpers=helpers.answer)
+        source = Source(Sandbox(), [code], TASKS, helpers=helpers)
         with closing(Session(source, None, stand_ins)) as session:
             report, _used = session.run(Request((Scenario((Case("task", ()),)),), fuel))
         if isinstance(report, Trap):
@@ -164,3 +167,12 @@ def primeraSolucion(ocup, n=8):
     result = graded(program(code))
     assert result.report.tasks["primeraSolucion"].judged_with == ("disponibles",)
     assert "can only concatenate list" in repr(result.report)
+
+
+def test_it_starts_with_the_answers_that_the_reference_needed_and_with_none_that_print():
+    known = {
+        helper: marshal.loads(bytes.fromhex(EXERCISE.reference.helpers.known(helper)))
+        for helper in ("disponibles", "pintaTablero")
+    }
+    assert pickle.loads(known["disponibles"][key_of(([3, 5], 8), {})])[0] == [0, 2, 7]
+    assert known["pintaTablero"] == {}

@@ -50,6 +50,7 @@ class Repairs:
         """`lines` is the whole file."""
         self._lines, self._steps, self._loader_of = lines, steps, loader_of
         self._options, self._same_text = options, same_text
+        warnings.simplefilter("ignore", SyntaxWarning)  # Many edits earn one.
         self._limits: dict[bytes, int] = {}
         self.lines_run = 0  # By all the edits so far.
         self._texts: dict[int, list[str]] = {}
@@ -90,9 +91,7 @@ class Repairs:
         index, steps = self.edits[number][1], list(self._steps)
         flags = __future__.annotations.compiler_flag
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
+            code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
         except (SyntaxError, ValueError, RecursionError):
             return False
         steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))

@@ -73,12 +73,18 @@ class Server:
         variant: list[Any],
         names: dict[str, str],
         stand_ins: dict[str, list[str]],
-        has_answers: bool,
+        known: dict[str, str] | None,
     ) -> Any:
-        """`stand_ins` has the parameters of each helper that is to be replaced."""
+        """`stand_ins` has the parameters of each helper that is to be replaced.
+
+        `known` has the answers that each starts with. None means that there is nobody to ask.
+        """
         steps = [CompiledStep(*step) for step in marshal.loads(bytes.fromhex(compiled))]
-        ask = self._host.ask if has_answers else None
-        helpers = {task: StandIn(task, given, ask) for task, given in stand_ins.items()}
+        ask = None if known is None else self._host.ask
+        helpers = {
+            task: StandIn(task, given, ask, known[task] if known else "")
+            for task, given in stand_ins.items()
+        }
         self.steps, self.put_back = steps, None
         self.loader_of = lambda steps: Loader(steps, Variant(*variant), names, helpers)
         self.loader = self.loader_of(steps)

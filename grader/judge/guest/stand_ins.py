@@ -31,6 +31,14 @@ class Effect(NamedTuple):
     error: tuple[str, str] | None = None  # The name of a built-in exception, and its message.
 
 
+def key_of(args: tuple[Any, ...], keywords: dict[str, Any]) -> bytes | None:
+    """A quick name for a call, if its arguments are all of Python's basic types."""
+    try:
+        return marshal.dumps((args, keywords), 2)
+    except ValueError:
+        return None
+
+
 class Unanswered(BaseException):
     """It ends a call that needs a stand-in which has no answers."""
 
@@ -45,14 +53,19 @@ class StandIn:
         namespace["mean"] = stand_in.in_place_of(namespace["mean"])
     """
 
-    def __init__(self, task: str, parameters: Sequence[str], ask: Ask | None) -> None:
+    def __init__(
+        self, task: str, parameters: Sequence[str], ask: Ask | None, known: str = ""
+    ) -> None:
+        """`known` needs no asking: a dict of effects by `key_of`, marshalled, in hex."""
         self.is_silent = False  # While this is set, a call does nothing and returns None.
         self.has_answers = ask is not None
         self.calls_unanswered = 0
         self._task = task
         self._parameters = tuple(parameters)
         self._ask = ask
-        self._effects: dict[bytes | str, bytes] = {}
+        self._effects: dict[bytes | str, bytes] = (
+            marshal.loads(bytes.fromhex(known)) if known else {}
+        )
 
     def in_place_of(self, original: object) -> Function:
         """A function that can be called as the student's own is, whatever its parameters."""
@@ -97,11 +110,7 @@ class StandIn:
         if self._ask is None:
             self.calls_unanswered += 1
             raise Unanswered
-        key: bytes | str
-        try:
-            key = marshal.dumps((args, keywords), 2)  # Far quicker, for the types that it knows.
-        except ValueError:
-            key = self._described(args, keywords)
+        key = key_of(args, keywords) or self._described(args, keywords)
         if key not in self._effects:
             call = key if isinstance(key, str) else self._described(args, keywords)
             self._effects[key] = binascii.a2b_base64(self._ask(call))
