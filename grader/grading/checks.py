@@ -8,6 +8,7 @@ import inspect
 import os
 import signal
 import threading
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,9 +16,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import pytest
+from _pytest.config import ConftestImportFailure
 
 from grader.errors import GraderFault, InputError
-from grader.grading import plugin
+from grader.grading import plugin, slips
 from grader.grading.chance import seeded
 from grader.grading.student import Fixtures
 from grader.i18n import Message
@@ -28,12 +30,17 @@ from grader.judge.rubric import Skipped
 from grader.judge.student import calls_of
 from grader.judge.task_run import TaskRun
 from grader.judge.tasks import Check
+from grader.text import one_line
 
 CHECK_SECONDS = 120
 _UNUSED_PLUGINS = (
     "cacheprovider capture faulthandler junitxml logging pastebin stepwise terminal subtests "
     "threadexception unittest unraisableexception warnings doctest legacypath setuponly debugging"
 ).split()
+
+
+class BrokenCheck(GraderFault):
+    """A check raised by itself. On the reference, that is a mistake of its author's."""
 
 
 class _TimedOut(BaseException):
@@ -46,35 +53,71 @@ class Checks:
     def __init__(self, folder: Path) -> None:
         self._errors: list[BaseException] = []
         self._fixtures: Fixtures | None = None
+        self._skipped_files: set[Path] = set()
+        self._folder = folder
+        self.calls_made: dict[int, int] = {}  # By item: how many its last run made.
+        try:
+            with seeded():
+                self._session = self._collect()
+        except ConftestImportFailure as error:
+            raise InputError(f"{error.path} does not load: {error.cause!r}") from error
+        if self._errors:
+            raise self._errors[0]
+        slips.require_none(folder, self._session.items, self._skipped_files)
+        self.all = sorted(_described(self._session.items), key=lambda check: check.about)
+
+    @property
+    def skips_a_file(self) -> bool:
+        return bool(self._skipped_files)
+
+    def _collect(self) -> pytest.Session:
+        folder = self._folder
         arguments = [str(folder / "checks"), f"--rootdir={folder}", f"--confcutdir={folder}"]
         arguments += ["-c", os.devnull, "--disable-plugin-autoload", "--assert=plain"]
         arguments += ["--import-mode=importlib", "-ppytest_timeout", f"--timeout={CHECK_SECONDS}"]
-        arguments += [f"-p{plugin.__name__}", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
-        with seeded():
-            config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
-            config.pluginmanager.register(self)
-            config.stash[plugin.FIXTURES] = self._current_fixtures
-            silent = SimpleNamespace(sep=lambda *_a, **_k: None, write=lambda *_a: None)
-            config.get_terminal_writer = lambda: silent  # type: ignore[method-assign,assignment,return-value]
-            config.hook.pytest_configure.call_historic(kwargs={"config": config})
-            self._session = session = pytest.Session.from_config(config)
+        arguments += ["--strict-markers", f"-p{plugin.__name__}"]
+        arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+        config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
+        config.pluginmanager.register(self)
+        config.stash[plugin.FIXTURES] = self._current_fixtures
+        silent = SimpleNamespace(sep=lambda *_a, **_k: None, write=lambda *_a: None)
+        config.get_terminal_writer = lambda: silent  # type: ignore[method-assign,assignment,return-value]
+        config.hook.pytest_configure.call_historic(kwargs={"config": config})
+        session = pytest.Session.from_config(config)
+        try:
             config.hook.pytest_sessionstart(session=session)
             config.hook.pytest_collection(session=session)
+        except (pytest.fail.Exception, pytest.UsageError) as error:
+            raise InputError(f"{folder / 'checks'}: {one_line(str(error))}") from error
+        finally:
             marks: Any = config.pluginmanager.get_plugin("mark")
             marks.pytest_unconfigure(config)  # Or a pytest around this one would lose its marks.
-        if self._errors:
-            raise self._errors[0]
-        self.all = sorted(_described(session.items), key=lambda check: check.about)
+        return session
 
-    def run(self, check: Check, run: TaskRun) -> Failure | None:
-        """Anything but a verdict on the student is our own fault, and is raised as one."""
+    def place_of(self, check: Check) -> str:
+        """Its file and line, for its author."""
+        item = self._session.items[check.item]
+        return f"{item.path}, line {(item.location[1] or 0) + 1}"
+
+    def run(self, check: Check, run: TaskRun, may_skip: bool = True) -> Failure | None:
+        """Anything but a verdict on the student is our own fault, and is raised as one.
+
+        Without `may_skip`, a skip is a failure. It is for a check that the reference passed, where
+        only the student's answer can have led to one.
+        """
         item, self._errors = self._session.items[check.item], []
         self._fixtures = fixtures = Fixtures(run)
         try:
-            with seeded():
+            # Each parameter draws numbers of its own.
+            with (
+                seeded(item.callspec.id if hasattr(item, "callspec") else 0),
+                warnings.catch_warnings(),
+            ):
+                warnings.simplefilter("error", pytest.PytestReturnNotNoneWarning)
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         finally:
             fixtures.undo()
+        self.calls_made[check.item] = len(calls_of(fixtures.student))
         if not self._errors:
             return None
         raised = self._errors[0]
@@ -84,17 +127,20 @@ class Checks:
             getattr(raised, "msg", "")
         ):
             raise GraderFault(f"the check {check.task}.{check.name} did not end in time")
-        if isinstance(raised, pytest.skip.Exception | pytest.xfail.Exception) or _may_fail(item):
+        is_a_skip = isinstance(raised, pytest.skip.Exception | pytest.xfail.Exception)
+        if may_skip and (is_a_skip or _may_fail(item)):
             raise Skipped
-        is_verdict = isinstance(raised, AssertionError | pytest.fail.Exception)
+        is_verdict = is_a_skip or isinstance(raised, AssertionError | pytest.fail.Exception)
         if failure := blame(raised, calls_of(fixtures.student), run, is_verdict):
             return failure.with_traceback(None)
-        why = (
-            f"no fixture {raised.argname}"
-            if isinstance(raised, pytest.FixtureLookupError)
-            else repr(raised)
-        )
-        raise GraderFault(f"the check {check.task}.{check.name} is broken: {why}") from raised
+        why = repr(raised)
+        if isinstance(raised, pytest.FixtureLookupError):
+            why = f"no fixture {raised.argname}"
+        elif isinstance(raised, pytest.PytestReturnNotNoneWarning):
+            why = slips.RETURNS
+        raise BrokenCheck(
+            f"{self.place_of(check)}: the check {check.task}.{check.name} is broken: {why}"
+        ) from raised
 
     def _current_fixtures(self, _item: pytest.Item) -> Fixtures:
         assert self._fixtures is not None
@@ -106,7 +152,12 @@ class Checks:
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
-            self._errors.append(InputError(f"{node.path} does not load: {call.excinfo.exconly()}"))
+            why = one_line(" ".join(call.excinfo.exconly().split()), 500)
+            self._errors.append(InputError(f"{node.path} does not load: {why}"))
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self._skipped_files.add(self._folder / report.fspath)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(

@@ -47,6 +47,7 @@ class Exercise(Rubric):
         with inputs.recorded(folder) as read:
             self.checks = Checks(folder)
         self.data_files = inputs.digests(folder, read)  # Trying the checks may add to them.
+        self.is_sound = False  # Once it is, its checks are those that the reference passed.
         self.settle_tasks(self.checks.all)
 
     def settle_tasks(self, checks: list[Check]) -> None:
@@ -69,7 +70,14 @@ class Exercise(Rubric):
         }
 
     def files(self) -> dict[str, bytes]:
-        """All that a copy of it needs, by path."""
+        """All that a copy of it needs, by path. That includes any file in it that a check reads."""
+        read = {
+            name: self.folder / name for name in self.data_files if not Path(name).is_absolute()
+        }
+        data = {name: path.read_bytes() for name, path in read.items() if path.is_file()}
+        return data | self._code_files()
+
+    def _code_files(self) -> dict[str, bytes]:
         paths = (path.relative_to(self.folder) for path in sorted(self.folder.rglob("*")))
         found = {
             path.as_posix(): (self.folder / path).read_bytes()
@@ -89,12 +97,14 @@ class Exercise(Rubric):
     def code_fingerprint(self) -> str:
         """It changes with the exercise's code, the kit, the sandbox and the installed packages."""
         names = [(check.task, check.name) for check in self.checks.all]
-        return inputs.fingerprint(inputs.installation(), self.files(), names)
+        code = self._code_files()
+        return inputs.fingerprint(inputs.installation(), code, names)
 
     @property
     def fingerprint(self) -> str:
         """It changes with anything that a program's result depends on, but for the program."""
-        return inputs.fingerprint(self.code_fingerprint, self.data_files)
+        counted = [check.item for checks in self.by_task.values() for check in checks]
+        return inputs.fingerprint(self.code_fingerprint, self.data_files, counted)
 
     def translator(self, language: str) -> Translator:
         return Translator(language, self.folder / "locale")
@@ -129,7 +139,7 @@ class Exercise(Rubric):
         return self.evidence_class(run, failures)
 
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
-        return self.checks.run(check, run)
+        return self.checks.run(check, run, may_skip=not self.is_sound)
 
     def illustrate(self, student: Student, failure: Failure) -> Picture | None:
         illustrate = self.part("pictures", "illustrate")

@@ -68,7 +68,9 @@ class CheckFile(pytest.Module):
         # An import could meet the hook of an outer pytest, which adds code to assert messages.
         module = sys.modules[name + "_graded"] = ModuleType(name + "_graded")
         module.__file__, module.__package__ = str(self.path), name.rpartition(".")[0]
-        exec(compile(self.path.read_bytes(), self.path, "exec", dont_inherit=True), vars(module))
+        from grader.grading.comparisons import run_file
+
+        run_file(self.path, vars(module))
         return module
 
 

@@ -12,12 +12,20 @@ from grader.judge.cases import Reply
 from grader.judge.expected import Expected
 from grader.judge.failures import Failure, returned_but, unfinished
 from grader.judge.feedback import Difference
-from grader.judge.guest.values import plain
+from grader.judge.guest.values import plain, text_of
 from grader.judge.task_run import TaskRun
 from grader.text import one_line, words_in
 
 # What a check raises when it unpacks, indexes or adds up an answer of another shape.
 _MISFITS = (TypeError, LookupError, AttributeError, ValueError, ArithmeticError, StopIteration)
+
+
+class Unequal(AssertionError):
+    """A failed `assert left == right`."""
+
+    def __init__(self, left: object, right: object, *message: object) -> None:
+        super().__init__(*message)
+        self.sides = left, right
 
 
 class CallMade(NamedTuple):
@@ -42,9 +50,15 @@ def blame(
     hint = _message(error) if is_verdict else None
     if not calls:
         return Failure(hint or _("This check is not passed."))
-    reply = _culprit(error, calls).reply
+    culprit = _culprit(error, calls)
+    reply = culprit.reply
     unraised = re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error))
-    failure = wrong_answer(reply, run.expected, unraised[1] if unraised else None)
+    failure = _not_as_compared(error, culprit, calls, run.expected)
+    if failure is None:
+        failure = wrong_answer(reply, run.expected, unraised[1] if unraised else None)
+        failure.allows_other_answers = reply.finished and not unraised
+        if culprit is calls[0] or run.expected.leniency.isolates_calls:
+            _add_a_right_answer(failure, reply, run.expected)
     failure.hint = hint
     if not is_verdict and type(reply.value) is type(reply.case.value) and not reply.output:
         failure.doubt = _(
@@ -53,6 +67,35 @@ def blame(
             error=type(error).__name__,
         )
     return _in_its_place(failure, calls, run)
+
+
+def _not_as_compared(
+    error: BaseException, culprit: CallMade, calls: list[CallMade], expected: Expected
+) -> Failure | None:
+    """Where the check compared the call's own result with something, that is what was expected."""
+    sides = error.sides if isinstance(error, Unequal) else ()
+    others = [side for side in sides if not any(side is call.result for call in calls)]
+    reply = culprit.reply
+    if len(others) != 1 or not any(side is culprit.result for side in sides):
+        return None
+    if not expected.prints(reply.case):
+        wanted = reply.quote(text_of(others[0], repr), 160)
+        return returned_but(reply, _("it should return `{right}`", right=wanted))
+    if not isinstance(others[0], str):
+        return None
+    failure = wrong_answer(reply, expected)
+    failure.difference = first_difference(reply, reply.output.split("\n"), others[0].split("\n"))
+    return failure
+
+
+def _add_a_right_answer(failure: Failure, reply: Reply, expected: Expected) -> None:
+    """For a first call, the reference's answer is one. The check may accept others too."""
+    right = reply.case.right
+    if expected.shows_answers or expected.prints(reply.case):
+        return  # At home it has been said if it may be, and output is too long to quote.
+    if right and right.finished and reply.finished and reply.value != right.value:
+        answer = reply.show(right.sent)
+        failure.what = _("{what} A right answer is `{right}`.", what=failure.what, right=answer)
 
 
 def _culprit(error: BaseException, calls: list[CallMade]) -> CallMade:

@@ -48,6 +48,7 @@ class Failure(BaseException):
         self.picture = picture
         self.earlier: Cases = ()  # What must be called first for it to go wrong.
         self.doubt: Message | None = None  # Why a person should look.
+        self.allows_other_answers = False  # The check may accept more than the reference's.
         self.needed: tuple[str, ...] = ()  # If it is blocked, the functions that did not pass.
 
     @property

@@ -1,7 +1,8 @@
 """Find the line: search for one small edit of the student's code that makes a task right.
 
 The guest proposes edits that give the reference's replies to a few calls, and the checks confirm
-them. It runs after the grade is settled, with fuel and instances of its own.
+them. If there is none, and a check may accept other answers, it proposes edits that give new ones.
+It runs after the grade is settled, with fuel and instances of its own.
 """
 
 import math
@@ -42,7 +43,11 @@ def locate(attempt: Attempt, rubric: Rubric, deadline: float = math.inf) -> list
     """Up to three lines, the least intrusive edit's first. `deadline` is by `time.monotonic`."""
     found: dict[int, Place] = {}
     with suppress(OverLimit, NeverLoads, Hidden), ExitStack() as sessions:
-        _Search(attempt, rubric, sessions).search(found, deadline)
+        search = _Search(attempt, rubric, sessions)
+        search.search(found, deadline)
+        if not found and any(f.allows_other_answers for f in attempt.failures.values()):
+            search.accept_any_new_answer()
+            search.search(found, deadline)
     places = sorted(found.values())
     if len(places) > MAX_LINES:
         places = [place for place in places if place.rank == places[0].rank]
@@ -52,6 +57,8 @@ def locate(attempt: Attempt, rubric: Rubric, deadline: float = math.inf) -> list
 class _Search:
     def __init__(self, attempt: Attempt, rubric: Rubric, sessions: ExitStack) -> None:
         self._run, self._rubric = attempt.run, rubric
+        self._attempt = attempt
+        self._is_open = False  # Answers other than the reference's are put to the checks too.
         self._allowance = Allowance(SEARCH_FUEL)
         used = attempt.run.session
         self._lines = used.source.lines
@@ -94,6 +101,12 @@ class _Search:
                 return  # What is left is far more intrusive than what was found.
             if tried.text is not None and tried.kind in TO_QUESTION and self._confirms(tried):
                 found[tried.line] = Place(tried.rank, tried.line, tried.kind)
+
+    def accept_any_new_answer(self) -> None:
+        """From now on, the checks hear of every edit whose answers they have not yet refused."""
+        self._is_open = True
+        failures = self._attempt.failures.values()
+        self._probes = list(filter(None, map(self._probe, failures)))
 
     def _plan(self) -> int:
         run, outline = self._run, self._session.outline
@@ -141,7 +154,12 @@ class _Search:
             or reply.case.work > _MOST_PROBE_FUEL
         ):
             return None
-        return self._probe_of(reply.case, failure.earlier)
+        probe = self._probe_of(reply.case, failure.earlier)
+        if self._is_open and failure.allows_other_answers:
+            expected = self._rubric.expected
+            answer = expected.answer_in(reply) if probe["prints"] else reply.sent
+            probe["refused"] = [answer, reply.changed]
+        return probe
 
     def _probe_of(self, case: Case, earlier: Cases = ()) -> dict[str, Any]:
         right, calls = case.right, (*earlier, case)
@@ -154,6 +172,7 @@ class _Search:
             "scenario": pack_scenarios((Scenario(calls),)),
             "steps": 2000 + sum(call.work for call in calls) // 150,
             "prints": prints,
+            "refused": None,
             "spied": spied,
             "salt": case.digest and case.salt,
             "right": [

@@ -89,27 +89,27 @@ class Student:
                 with suppress(Hidden):
                     rule(reply)
 
-    def passes(self, check: Callable[..., None]) -> bool:
-        """`check` takes `student`, and perhaps `reference`."""
+    def passes(self, check: Callable[..., object]) -> bool:
+        """`check` takes `student`, and perhaps `reference`. To raise, or return False, fails."""
         other = Student(self._run, self._arguments)
         try:
             if _takes_the_reference(check):
-                check(other, self._run.expected.fixture(self._arguments))
+                result = check(other, self._run.expected.fixture(self._arguments))
             else:
-                check(other)
+                result = check(other)
         except (Failure, AssertionError):
             return False
         except Exception:
             if all(call.reply.exact for call in other._calls):
                 raise
             return False
-        return True
+        return result is not False
 
-    def needs(self, check: Callable[..., None]) -> None:
+    def needs(self, check: Callable[..., object]) -> None:
         """Block this check unless that one passes: no points for what a constant also does."""
         Student.needs_one_of(self, check)
 
-    def needs_one_of(self, *checks: Callable[..., None]) -> None:
+    def needs_one_of(self, *checks: Callable[..., object]) -> None:
         if not any(Student.passes(self, check) for check in checks):
             failure = blocked()
             failure.needed = tuple(getattr(check, "__name__", "") for check in checks)
@@ -156,7 +156,7 @@ class Student:
 
 
 @lru_cache(maxsize=256)
-def _takes_the_reference(check: Callable[..., None]) -> bool:
+def _takes_the_reference(check: Callable[..., object]) -> bool:
     return len(inspect.signature(check).parameters) > 1
 
 

@@ -87,7 +87,7 @@ def test_parameters_share_the_points_and_a_failure_shows_the_call(exercise):
     assert [r.score for r in (right, wrong, silent, own_error)] == [10, 8, 6, 10]
     assert [c.title for c in right.checks][2:] == ["drops the lowest", "with no marks"]
     assert lost(wrong) == {
-        "media.drops_the_lowest[2]": "`media({'a': 4.0, 'b': 8.0, 'c': 9.5}, quitar=2)` returned `8.75`, but that is not the right answer."
+        "media.drops_the_lowest[2]": "`media({'a': 4.0, 'b': 8.0, 'c': 9.5}, quitar=2)` returned `8.75`, but it should return `9.5 ± 9.5e-06`."
     }
     assert lost(silent) == {
         "media.no_marks": "`media({})` returned `0`, but it should raise `ValueError`."
@@ -206,7 +206,7 @@ def test_a_misspelt_name_earns_nothing_here_and_is_put_before_a_person(exercise)
         ("def test_a(student):\n    pass", 2, "test_a needs one mark"),
         ("def test_a(:", 2, "test_a.py does not load"),
         ("", 2, "no check with points"),
-        ('@task("eco")\ndef test_a(student, nada):\n    pass', 3, "eco.a is broken: no fixture nada"),
+        ('@task("eco")\ndef test_a(student, nada):\n    pass', 2, "test_a.py, line 3: the check eco.a is broken: no fixture nada"),
         ('@task("eco")\n@pytest.mark.timeout(0.2)\ndef test_a(student):\n    while True: pass', 3, "eco.a did not end in time"),
     ],
 )  # fmt: skip

@@ -7,6 +7,7 @@ A probe is one scenario, whose last case is judged. It has these keys:
     prints      whether the answer is what it prints
     spied       a helper whose calls must be right too, or None
     right       what `behaviour` gives for the reference
+    refused     None, or else an answer and its changes: anything else that ends well will do
     salt        None, or else `right` has a digest with this salt in place of the answer
 
 It runs the student's code with wrong edits in it. One that catches every exception may never end,
@@ -131,6 +132,9 @@ class Repairs:
             self.lines_run += self._limit(probe) - left
         found = behaviour(batch.report, self._same_text if probe["prints"] else None)
         as_lists = self._options.as_lists
+        if probe["refused"]:
+            answer, _error, changed, _tries = found
+            return not batch.report["crashes"] and [answer, changed] != probe["refused"]
         if probe["salt"]:
             found[0] = digest(probe["salt"], rebuilt(found[0], as_lists))
         return found == probe["right"] or is_close(
