@@ -28,11 +28,12 @@ def upgrade(folder: Path) -> list[str]:
     if any(b"from .public_methods import" in text for text in files.values()):
         files = _public_methods(folder) | files
     changed = {p: text for p, text in files.items() if not p.exists() or p.read_bytes() != text}
-    for path, text in changed.items():
+    # The files that show the folder's age come last, so an interrupted upgrade is taken up again.
+    for path in sorted(changed, key=outdated.has_old_imports):
         backup = folder / BACKUP / path.relative_to(folder)
         if path.exists() and not backup.exists():
             write_whole(backup, path.read_bytes())
-        write_whole(path, text)
+        write_whole(path, changed[path])
     return sorted(path.relative_to(folder).as_posix() for path in changed)
 
 

@@ -29,8 +29,12 @@ def sources(folder: Path) -> list[Path]:
 
 
 def is_outdated(folder: Path) -> bool:
-    texts = (path.read_bytes() for path in sources(folder))
-    return any(re.search(old.encode(), text) for text in texts for old, _new in _IMPORTS)
+    return any(map(has_old_imports, sources(folder)))
+
+
+def has_old_imports(path: Path) -> bool:
+    text = path.read_bytes() if path.is_file() else b""
+    return any(re.search(old.encode(), text) for old, _new in _IMPORTS)
 
 
 def upgraded(source: bytes, tasks: Collection[str]) -> bytes:

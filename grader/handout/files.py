@@ -65,13 +65,18 @@ def _own_file(exercise: Exercise, path: Path, say: Translator) -> str:
     return shipped(text, say) if path.suffix == ".py" else text
 
 
+def has_earlier_tools(folder: Path) -> bool:
+    """Up to release 0.2, the public tests came as a folder."""
+    return (folder / "support" / "examples.json").is_file()
+
+
 def write(folder: Path, files: dict[str, str], force: bool) -> None:
     """An earlier handout's folder `support` goes, since Python would take it for support.py."""
     if not force:
         require_room(folder, files)
     for name, text in files.items():
         write_whole(folder / name, text.encode())
-    if (folder / "support" / "examples.json").is_file():
+    if "support.py" in files and has_earlier_tools(folder):
         shutil.rmtree(folder / "support")
         conftest = folder / "conftest.py"
         if conftest.is_file() and b"from support.public import Program" in conftest.read_bytes():

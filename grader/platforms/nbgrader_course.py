@@ -22,11 +22,14 @@ def add_assignment(exercise: Exercise, root: Path, course: Course, force: bool) 
     config = root / "nbgrader_config.py"
     before = config.read_bytes() if config.is_file() else b"c = get_config()\n"
     say = exercise.translator(course.language)
-    contents = files.tools(exercise, list(course.points), say)
+    source = _source_folder(root, config, exercise.stem)
+    # An earlier release's tools work by themselves, so renewing the block need not touch them.
+    keeps_its_tools = files.has_earlier_tools(source) and not force
+    contents = {} if keeps_its_tools else files.tools(exercise, list(course.points), say)
     contents[f"{exercise.stem}.ipynb"] = skeleton.notebook(
         exercise, cell_points(course), say, graded=True
     )
-    files.write(_source_folder(root, config, exercise.stem), contents, force)
+    files.write(source, contents, force)
 
     # Manual changes are made in nbgrader's own gradebook.
     settings = msgspec.json.encode(course.for_a_platform()).decode()

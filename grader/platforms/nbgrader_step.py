@@ -10,13 +10,23 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import compute_checksum
 
 from grader import api
+from grader.authoring.upgrade import upgrade
 from grader.course.policy import Course
 from grader.errors import GraderFault
 from grader.feedback import Graded
+from grader.grading.exercise import Exercise
+from grader.grading.outdated import is_outdated
 from grader.handout.skeleton import test_cell
 from grader.i18n import _
 from grader.platforms.nbgrader_course import cell_points
 from grader.reports.plain_text import task_text
+
+
+def _open(converter: Any, folder: Path | None) -> Exercise:
+    """The course's copy is the kit's own, and an old block would export its refusal as zeros."""
+    if folder and is_outdated(folder):
+        converter.log.warning("Upgraded in %s: %s", folder, ", ".join(upgrade(folder)))
+    return api.open_exercise(folder)
 
 
 def grade_submission(converter: Any, policy: str, folder: Path | None, resources: Any) -> Graded:
@@ -24,7 +34,7 @@ def grade_submission(converter: Any, policy: str, folder: Path | None, resources
     student, assignment = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
     folders, course = converter.coursedir, msgspec.json.decode(policy, type=Course)
     handed_in = Path(folders.format_path(folders.submitted_directory, student, assignment))
-    exercise = api.open_exercise(folder)
+    exercise = _open(converter, folder)
     graded = api.grade_one(exercise, handed_in, course, skip=[handed_in / "timestamp.txt"])
     if graded.report.score is None:  # Failing this student's run is nbgrader's "no grade".
         raise GraderFault(f"{student} needs review. {graded.report.reason}")
@@ -36,7 +46,7 @@ def grade_notebook(
 ) -> tuple[Any, Any]:
     """Give each test cell the output from which nbgrader reads its score."""
     course = msgspec.json.decode(policy, type=Course)
-    say = api.open_exercise(folder).translator(course.language)
+    say = _open(converter, folder).translator(course.language)
     graded = grade_submission(converter, policy, folder, resources)
     for note in graded.stored_report().attention:
         converter.log.warning("%s needs review. %s", resources["nbgrader"]["student"], note)

@@ -101,6 +101,15 @@ def test_saved_as_a_script_it_keeps_its_marks(tmp_path):
     assert (report.score, report.attention) == (100, ())
 
 
+@pytest.mark.parametrize(("script", "passed"), [(None, 0), (REFERENCE, 6)], ids=["alone", "beside"])
+def test_a_damaged_notebook_is_not_taken_for_unwritten_work(tmp_path, script, passed):
+    damaged = {"reinas.ipynb": nbformat.writes(SOLVED)[:-50]}
+    write(tmp_path, files() | damaged | ({"reinas.py": script} if script else {}))
+    said = run(sys.executable, "test_reinas.py", cwd=tmp_path).stdout
+    assert "reinas.ipynb is damaged" in said and f"{passed} passed" in said
+    assert "not written" not in said
+
+
 def test_work_in_both_files_is_told_which_one_was_tested(tmp_path):
     write(tmp_path, {**files(), "reinas.ipynb": nbformat.writes(SOLVED)})
     said = run(sys.executable, "test_reinas.py", cwd=tmp_path).stdout

@@ -323,6 +323,28 @@ def test_the_second_releases_block_still_grades_and_asks_to_be_replaced(site, co
     assert recorded(course) == EARNED
 
 
+def test_the_second_releases_copy_of_an_exercise_is_upgraded_when_it_grades(site, course, tmp_path):
+    second = STORED.with_name("format-2")
+    shutil.unpack_archive(second / "exercises.zip", tmp_path)
+    shutil.copytree(tmp_path / "copied", course / "queens-exercises" / "reinas")
+    block = (second / CONFIG).read_text("utf-8")
+    with_a_copy = block.replace("}')\n", "}', exercise=(__file__, 'queens-exercises/reinas'))\n")
+    done = site.python(
+        "-m", "nbgrader", "autograde", "reinas", cwd=write(course, {CONFIG: with_a_copy})
+    )
+    assert "Upgraded in" in done.stderr and recorded(course) == EARNED
+
+
+def test_renewing_the_block_leaves_the_second_releases_tools_alone(course, tmp_path):
+    shutil.unpack_archive(STORED.with_name("format-2") / "handout.zip", tmp_path)
+    source = course / "source" / "reinas"
+    (source / "support.py").unlink()
+    shutil.copytree(tmp_path / "handout" / "support", source / "support")
+    shutil.copy(tmp_path / "handout" / "watch_search.py", source)
+    add_assignment(EXERCISE, course, POLICY, force=False)
+    assert (source / "support" / "public.py").is_file() and not (source / "support.py").exists()
+
+
 def test_the_first_releases_block_is_upgraded_in_place(site, course):
     current = (course / CONFIG).read_text("utf-8")
     shutil.copy(STORED / CONFIG, course)

@@ -10,30 +10,29 @@ from grader.judge import modules
 from grader.judge.program import Cell, Program
 
 
-class NotText(Exception):
-    """Python itself could not run this file."""
+class CannotRead(Exception):
+    """Python, or Jupyter, could not open this file either."""
 
-    def __init__(self, path: Path) -> None:
-        self.reason: Message = _(
-            "Python cannot read {file}. Save it with the encoding UTF-8.", file=path.name
-        )
+    def __init__(self, reason: Message) -> None:
+        self.reason = reason
 
 
 def script(path: Path) -> Program:
     try:
         text = importlib.util.decode_source(path.read_bytes() if path.is_file() else b"")
     except (SyntaxError, UnicodeError) as error:
-        raise NotText(path) from error
+        reason = _("Python cannot read {file}. Save it with the encoding UTF-8.", file=path.name)
+        raise CannotRead(reason) from error
     return Program(path.name, (Cell(text),))
 
 
 def notebook(path: Path) -> Program:
-    """One that is absent or damaged has no cells."""
     try:
-        cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
+        cells = enumerate(json.loads(path.read_bytes())["cells"] if path.is_file() else [], 1)
         code = [Cell("".join(c["source"]), at) for at, c in cells if c["cell_type"] == "code"]
-    except (OSError, ValueError, KeyError, TypeError):
-        code = []
+    except (ValueError, KeyError, TypeError) as error:
+        reason = _("{file} is damaged, so it was not tested. Save it again.", file=path.name)
+        raise CannotRead(reason) from error
     return Program(path.name, tuple(code))
 
 
@@ -42,6 +41,6 @@ def with_its_modules(program: Program, folder: Path, tools: tuple[str, ...]) -> 
     beside = []
     for path in folder.glob("*.py"):
         if path.stem not in tools and path.name != program.file:
-            with contextlib.suppress(NotText, OSError):
+            with contextlib.suppress(CannotRead, OSError):
                 beside.append(script(path))
     return modules.joined(program, modules.imported_by(program, beside))

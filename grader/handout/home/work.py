@@ -1,7 +1,7 @@
 """A student's work, put before the same judge as in the grader."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
 from enum import Enum
@@ -70,23 +70,32 @@ class Work:
     @classmethod
     def in_folder(cls, folder: Path) -> "Work":
         """The script or, if nothing is written there, the notebook."""
-        stem, tools = recording().data["stem"], recording().tools
-        try:
-            found = (
-                reading.script(folder / f"{stem}.py"),
-                reading.notebook(folder / f"{stem}.ipynb"),
+        stem = recording().data["stem"]
+        script = cls._read(reading.script, folder / f"{stem}.py")
+        notebook = cls._read(reading.notebook, folder / f"{stem}.ipynb")
+        if notebook._has_work():
+            if not script._has_work():
+                return notebook._beside(script)
+            both = _(
+                "These tests tried {stem}.py. Your work in {stem}.ipynb was not tested.", stem=stem
             )
-        except reading.NotText as error:
-            return cls(Program("", ()), error.reason)
-        script, notebook = (cls(reading.with_its_modules(one, folder, tools)) for one in found)
-        if not notebook._has_work():
-            return script
-        if not script._has_work():
+            script._note(both)
+        elif notebook._problem and not (script._problem or script._has_work()):
             return notebook
-        script._note(
-            _("These tests tried {stem}.py. Your work in {stem}.ipynb was not tested.", stem=stem)
-        )
-        return script
+        return script._beside(notebook)
+
+    @classmethod
+    def _read(cls, read: Callable[[Path], Program], path: Path) -> "Work":
+        try:
+            return cls(reading.with_its_modules(read(path), path.parent, recording().tools))
+        except reading.CannotRead as error:
+            return cls(Program(path.name, ()), error.reason)
+
+    def _beside(self, other: "Work") -> "Work":
+        """The student is told if the file that was not chosen could not be read."""
+        if other._problem:
+            self._note(other._problem)
+        return self
 
     def test(self, tasks: Sequence[str] = (), seconds: float = SECONDS) -> dict[str, Result]:
         """By default, every task."""
