@@ -161,6 +161,9 @@ class TaskRun:
         """The replies to calls made one after another, as far as the first that traps."""
         if not isinstance(replies := self._as_one_scenario(cases), Trap):
             return list(map(_unless_it_waits, replies))
+        return self._once("one by one", cases, self._one_by_one)
+
+    def _one_by_one(self, cases: Cases) -> list[Reply]:
         found = [self.ask(cases[0])]
         for index, case in enumerate(cases[1:], 1):
             if not found[-1].trap:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import site
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -58,7 +59,9 @@ class LocalHost:
 
     def _enter(self, frame: FrameType, event: str, arg: Any) -> Tracer | None:
         """Outside the student's own code, a whole call counts as one line."""
-        self._count(frame, event, arg)
+        self._left -= FUEL_PER_LINE  # Not through `_count`: a deep copy makes millions of calls.
+        if self._left < 0:
+            self._end("trap", Trap.FUEL.name)
         tracer: Tracer | None = self._guests_tracer and self._guests_tracer(frame, event, arg)
         if frame.f_code.co_filename != FILENAME:
             return tracer
@@ -100,6 +103,7 @@ def main() -> None:
 
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+    site.setquit()  # Python was started without `site`, which is where `exit()` comes from.
     make_repeatable()
     sys.settrace = host.set_trace  # type: ignore[assignment]
     server = Server(host)

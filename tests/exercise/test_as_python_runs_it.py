@@ -214,3 +214,10 @@ def test_a_crash_in_a_second_module_is_shown_with_its_file_and_line(tmp_path):
     [page] = (tmp_path / "out" / "feedback").glob("*.html")
     text = page.read_text("utf-8")
     assert "ayuda.py, line 2" in text and "<code>ayuda.py</code>" in text
+
+
+def test_a_task_from_a_module_that_was_not_handed_in_shows_the_import_and_is_listed():
+    result = graded("from ayuda import disponibles\n" + program("", ["disponibles"]))
+    [finding] = result.feedback.findings["disponibles"]
+    assert "No module named 'ayuda'" in finding.error and finding.lines[0].number == 1
+    assert "may need a module" in " ".join(result.report.attention)

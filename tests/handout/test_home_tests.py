@@ -5,7 +5,7 @@ import sys
 
 from tests.exercise.test_trace import TRIED, stacks
 from tests.handout.support import files, line_of, results
-from tests.kit import REFERENCE, ROOT, changed, program, queens, run, write
+from tests.kit import REFERENCE, ROOT, changed, posix_only, program, queens, run, write
 
 
 def pressing_run(folder, text, language="en", **variables):
@@ -94,7 +94,30 @@ def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_pa
 def test_a_second_module_is_loaded(tmp_path):
     write(tmp_path, {"ayuda.py": "def disponibles(ocup, n=8):\n    return ocup + 1\n"})
     main = "from ayuda import disponibles\n" + program("", ["disponibles"])
-    assert "ayuda.py, line 2:     return ocup + 1" in pressing_run(tmp_path, main).stdout
+    said = pressing_run(tmp_path, main).stdout
+    assert "ayuda.py, line 2:     return ocup + 1" in said and "hand that file in too" in said
+
+
+def test_exit_is_there_as_it_is_in_the_grader(tmp_path):
+    text = program("def pintaTablero(reinas):\n    exit()\n")
+    assert "the error SystemExit" in results(tmp_path, {"a": text})["a"]["pintaTablero"][1]
+
+
+@posix_only
+def test_ctrl_c_ends_the_tests_with_no_traceback(tmp_path):
+    """The student's function sends it, so that it comes in the middle of a request."""
+    code = """
+import os, signal
+
+def pintaTablero(reinas):
+    os.kill(os.getppid(), signal.SIGINT)
+    signal.pause()
+"""
+    # A job in the background ignores the signal, and so would any process that it starts.
+    start = "import signal, runpy; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    start += "runpy.run_path('test_reinas.py', run_name='__main__')"
+    done = run(sys.executable, "-c", start, cwd=write(tmp_path, {**files(), "reinas.py": code}))
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def test_a_script_that_python_cannot_decode_is_told_to_save_it_again(tmp_path):

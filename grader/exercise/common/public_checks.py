@@ -9,7 +9,7 @@ from grader.checking import About, Case, PublicCalls, Student, blocked, public_c
 
 from . import form, formats, methods
 from .answers import RULES, is_right
-from .sizes import ALL_TASKS, is_edge
+from .sizes import ALL_TASKS, is_edge, size_of
 
 SEARCHES = ("resolver", "primeraSolucion", "resolverPila")
 _REPEATED = 10  # So many calls are made again, one after another.
@@ -21,6 +21,11 @@ def _has_no_solution(call: Case) -> bool:
 
 def _is_ordinary(call: Case) -> bool:
     return not (is_edge(call) or _has_no_solution(call))
+
+
+def _is_repeated(call: Case) -> bool:
+    """As in the hidden check, only small listings: a slow but right one takes seconds on 8 x 8."""
+    return call.task != "resolver" or (size_of(call) < 6 and not is_edge(call))
 
 
 def _needs_right_answers(student: Student, calls: PublicCalls) -> None:
@@ -121,7 +126,7 @@ def argument_unchanged(student: Student, calls: PublicCalls) -> None:
 @public_check(ALL_TASKS, About.FORM)
 def second_call(student: Student, calls: PublicCalls) -> None:
     _needs_right_answers(student, calls)
-    form.works_again(student, calls.all[:_REPEATED])
+    form.works_again(student, tuple(filter(_is_repeated, calls.all))[:_REPEATED])
     if student.task.is_helper:
         form.works_in_a_row(student, calls.all)
 

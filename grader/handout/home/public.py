@@ -19,7 +19,10 @@ cells.follow()
 
 def check_folder(folder: Path) -> bool:
     """For Run on the test file."""
-    return _report(Work.in_folder(folder))
+    try:
+        return _report(Work.in_folder(folder))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def check_all(history: Sequence[str]) -> None:

@@ -52,6 +52,8 @@ class Work:
         self._problem = problem  # Why it cannot be tested at all.
         self._rubric = PublicTests(recording())
         self._say = recording().say
+        for module in program.modules:
+            self._note(_("Your work imports {module}.py, so hand that file in too.", module=module))
 
     @classmethod
     def of_history(cls, history: Sequence[str]) -> "Work":

@@ -25,7 +25,9 @@ class Operation(NamedTuple):
 
 
 def _call(module: Names, task: str, args: Args, keywords: Names) -> Any:
-    function: Any = module.get(task)
+    if task not in module:  # As when the import that should have brought it failed.
+        raise NameError(f"name '{task}' is not defined")
+    function = module[task]
     return function(*args, **keywords) if keywords else function(*args)
 
 
