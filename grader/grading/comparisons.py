@@ -25,8 +25,16 @@ class _KeepSides(ast.NodeTransformer):
         test = node.test
         if not (isinstance(test, ast.Compare) and list(map(type, test.ops)) == [ast.Eq]):
             return node
+        flags = (_is_a_method_call(side) for side in [test.left, *test.comparators])
+        are_calls = ast.Tuple(list(map(ast.Constant, flags)), ast.Load())
         test.left = ast.NamedExpr(ast.Name(_LEFT, ast.Store()), test.left)
         test.comparators = [ast.NamedExpr(ast.Name(_RIGHT, ast.Store()), test.comparators[0])]
         error, *sides = (ast.Name(name, ast.Load()) for name in (_ERROR, _LEFT, _RIGHT))
-        failure = ast.Raise(ast.Call(error, [*sides, *filter(None, [node.msg])], []))
+        given = [ast.Tuple([*sides], ast.Load()), are_calls, *filter(None, [node.msg])]
+        failure = ast.Raise(ast.Call(error, given, []))
         return ast.copy_location(ast.If(ast.UnaryOp(ast.Not(), test), [failure], []), node)
+
+
+def _is_a_method_call(node: ast.expr) -> bool:
+    called = node.func if isinstance(node, ast.Call) else None
+    return isinstance(called, ast.Attribute) and isinstance(called.value, ast.Name)

@@ -21,11 +21,13 @@ _MISFITS = (TypeError, LookupError, AttributeError, ValueError, ArithmeticError,
 
 
 class Unequal(AssertionError):
-    """A failed `assert left == right`."""
+    """A failed `assert left == right`. `are_calls` says which side is written as `x.f(...)`."""
 
-    def __init__(self, left: object, right: object, *message: object) -> None:
+    def __init__(
+        self, sides: tuple[object, object], are_calls: tuple[bool, bool], *message: object
+    ) -> None:
         super().__init__(*message)
-        self.sides = left, right
+        self.sides, self.are_calls = sides, are_calls
 
 
 class CallMade(NamedTuple):
@@ -73,18 +75,24 @@ def _not_as_compared(
     error: BaseException, culprit: CallMade, calls: list[CallMade], expected: Expected
 ) -> Failure | None:
     """Where the check compared the call's own result with something, that is what was expected."""
-    sides = error.sides if isinstance(error, Unequal) else ()
-    others = [side for side in sides if not any(side is call.result for call in calls)]
-    reply = culprit.reply
-    if len(others) != 1 or not any(side is culprit.result for side in sides):
+    if not isinstance(error, Unequal):
         return None
-    if not expected.prints(reply.case):
-        wanted = reply.quote(text_of(others[0], repr), 160)
-        return returned_but(reply, _("it should return `{right}`", right=wanted))
-    if not isinstance(others[0], str):
+    from_a_call = [any(side is call.result for call in calls) for side in error.sides]
+    if from_a_call.count(True) != 1 or error.sides[from_a_call.index(True)] is not culprit.result:
+        return None
+    reply, wanted = culprit.reply, error.sides[from_a_call.index(False)]
+    prints, right = expected.prints(reply.case), reply.case.right
+    # `student.f(1) % 2` may be the very same small number as the result, and yet not the result.
+    is_the_references = right is not None and wanted == (right.output if prints else right.value)
+    if not (error.are_calls[from_a_call.index(True)] or is_the_references):
+        return None
+    if not prints:
+        shown = reply.quote(text_of(wanted, repr), 160)
+        return returned_but(reply, _("it should return `{right}`", right=shown))
+    if not isinstance(wanted, str):
         return None
     failure = wrong_answer(reply, expected)
-    failure.difference = first_difference(reply, reply.output.split("\n"), others[0].split("\n"))
+    failure.difference = first_difference(reply, reply.output.split("\n"), wanted.split("\n"))
     return failure
 
 

@@ -80,3 +80,10 @@ def test_the_expected_line_is_shown_only_with_full_feedback(folder, level, is_sh
 
 def test_the_line_is_found_though_its_edit_gives_another_order_than_the_reference(folder):
     assert report_of(folder, BACKWARDS_AND_ODD).tasks["evens"].lines == (4,)
+
+
+def test_a_comparison_of_something_made_from_the_result_is_not_taken_for_the_result(folder):
+    checks = CHECKS.replace("2 == student.ticket()", "student.ticket() % 2 == 0")
+    write(folder, {"e/checks/test_work.py": checks})
+    message = report_of(folder, "def ticket():\n    return 1\n").checks[1].message
+    assert message.startswith("`ticket()` returned `1`") and "should return" not in message

@@ -43,7 +43,9 @@ class Result(NamedTuple):
 class Work:
     """What is to be tested. `notes` are the things to tell that belong to no task.
 
-    results = Work.in_folder(Path(".")).test()
+    Each test starts its own processes, and ends them before it returns.
+
+        results = Work.in_folder(Path(".")).test()
     """
 
     def __init__(self, program: Program, problem: Message | None = None) -> None:
