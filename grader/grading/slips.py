@@ -22,14 +22,15 @@ class Slip(NamedTuple):
 def require_none(folder: Path, items: Sequence[Any], skipped: Collection[Path]) -> None:
     """`items` are the tests that pytest collected. It was told to pass over the `skipped` files."""
     files = [path for path in sorted(folder.glob("checks/**/*.py")) if path not in skipped]
+    defined_in = [(item, _file_of(item.function)) for item in items]
+    classes = {base.__name__ for item in items if item.cls for base in item.cls.__mro__}
     for path in files:
         try:
             tree = ast.parse(path.read_bytes())
         except (SyntaxError, ValueError):  # Nothing imports it, or that would have failed.
             continue
-        tests = [item for item in items if path in (item.path, _file_of(item.function))]
-        collected = {item.originalname for item in tests}
-        collected |= {base.__name__ for item in items if item.cls for base in item.cls.__mro__}
+        tests = [item for item, file in defined_in if path in (item.path, file)]
+        collected = classes | {item.originalname for item in tests}
         found = [
             *_never_run(tree, collected, _names_of_the_mark(tree)),
             *_cannot_fail(tree, collected),

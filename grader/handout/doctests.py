@@ -39,9 +39,7 @@ def plain_call(exercise: Exercise, task: str, source: str) -> Case | None:
         keywords = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
         args = list(map(ast.literal_eval, call.args))
         parameters = exercise.tasks[task].parameters
-        for name in (
-            parameters[len(args) :] if exercise.reference.leniency.accepts_a_misspelt_name else ()
-        ):
+        for name in parameters[len(args) :] if exercise.settings.forgiving else ():
             if name not in keywords:
                 break
             args.append(keywords.pop(name))  # A forgiving grader asks for no parameter by name.

@@ -32,13 +32,14 @@ class Recorder:
         self._exercise, self._tasks, self._say = exercise, tasks, say
         self._reference = exercise.reference
         self._package = PublicPackage(exercise)
+        contents = self._package.contents()
+        self._checks = [(where, v) for where, v in contents if isinstance(v, PublicCheck)]
         self._places: dict[Case, int] = {}
         self._examples: set[Case] = set()
         self._distinguishing_calls: dict[str, Cases] = {}
 
     def recording(self) -> dict[str, Any]:
         exercise, package = self._exercise, self._package
-        checks = {id(v): where for where, v in package.contents() if isinstance(v, PublicCheck)}
         return {
             "stem": exercise.stem,
             "language": self._say.language,
@@ -46,7 +47,7 @@ class Recorder:
             "same_text": exercise.settings.same_text,
             "tools": exercise.tools,
             "tasks": {name: self._task(name) for name in self._tasks},
-            "checks": list(checks.values()),
+            "checks": list({id(check): where for where, check in self._checks}.values()),
             "evidence": next(filter(None, map(package.where, exercise.evidence_class.mro())), None),
             "mistakes": self._mistakes(),
             "left_behind": {
@@ -83,8 +84,10 @@ class Recorder:
 
     def _asked_by_the_public_checks(self, task: str, examples: Cases, more: Cases) -> list[Case]:
         """Run them on the reference. At home, a case that was not recorded could not be run."""
-        exercise, contents = self._exercise, self._package.contents()
-        checks = [c for _where, c in contents if isinstance(c, PublicCheck) and task in c.tasks]
+        exercise = self._exercise
+        checks = [check for _where, check in self._checks if task in check.tasks]
+        if not checks:
+            return []
         calls = PublicCalls(tuple(filter(self._is_shown, examples)), examples + more)
         with ExitStack() as sessions:
             judge = Judge(exercise, self._reference.source([exercise.solution.source]), sessions)

@@ -1,8 +1,10 @@
 """The limits on what is read. docs/architecture.md has the same table, and a test compares them."""
 
+from grader.judge import modules
+
 MB = 1_000_000
 
-CODE_CHARACTERS = 300_000
+CODE_CHARACTERS = modules.MAX_CHARACTERS
 FILE_BYTES = 50 * MB
 ONLINE_TEXT_BYTES = 1 * MB
 NOTEBOOK_ITEMS = 1_000_000  # Commas and opening brackets, which bound what its JSON grows into.

@@ -11,7 +11,7 @@ from grader.judge.session import Request, Session
 _TRAP_MEANS = {Trap.STACK: Crash("RecursionError"), Trap.EXIT: Crash("SystemExit")}
 _UNLIMITED_STEPS = 10**9
 WATCHED_STEPS = 2000
-_WATCHED_FUEL = 200_000_000
+WATCHED_FUEL = 200_000_000
 _RECORDING_FUEL = 400_000_000
 
 
@@ -71,13 +71,13 @@ class Caller:
 
     def watch(self, case: Case, steps: int) -> Reply | None:
         """Repeat the start of a call that trapped, to learn what it was doing."""
-        request = self._request((Scenario((case,)),), _WATCHED_FUEL, steps)
+        request = self._request((Scenario((case,)),), WATCHED_FUEL, steps)
         replies = self._replies(request, self._observe(request))
         return None if isinstance(replies, Trap) else replies[0]
 
     def questions(self, reply: Reply, fuel: int) -> list[Question]:
         """Repeat a call, or the start of one that trapped, to see what it asks its spied helper."""
-        fuel, steps = (_WATCHED_FUEL, WATCHED_STEPS) if reply.trap else (fuel, 0)
+        fuel, steps = (WATCHED_FUEL, WATCHED_STEPS) if reply.trap else (fuel, 0)
         request = self._request((Scenario((reply.case,)),), fuel + _RECORDING_FUEL, steps)
         report = self._observe(request._replace(options=request.options._replace(detailed=True)))
         return [] if isinstance(report, Trap) else report.questions

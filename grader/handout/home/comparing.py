@@ -59,10 +59,14 @@ class Comparison:
             first, second = self._recording.cases(places)
             reply = self._run.in_one_module((first, second))[-1]
             if reply.case is second and self._recording.digest_of(reply) != going_on:
-                yield from (f.after((first,)) for f in filter(None, [self._failure(reply)]))
+                yield from self._after((first,), reply)
         if self._run.task.is_helper and self._recording.leniency.isolates_calls:
             for earlier, reply in self._run.order_dependent(self._more):
-                yield from (f.after(earlier) for f in filter(None, [self._failure(reply)]))
+                yield from self._after(earlier, reply)
+
+    def _after(self, earlier: Cases, reply: Reply) -> Iterator[Failure]:
+        if failure := self._failure(reply):
+            yield failure.after(earlier)
 
     def _has_the_answer(self, reply: Reply) -> bool:
         right, answer_in = reply.case.right, self._recording.answer_in

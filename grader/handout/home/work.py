@@ -15,7 +15,7 @@ from grader.i18n import Message, _
 from grader.judge.allowance import OverLimit
 from grader.judge.as_text import finding_text, wrapped
 from grader.judge.attempts import Attempt, Judge
-from grader.judge.caller import each_alone, only_reply
+from grader.judge.caller import WATCHED_FUEL, each_alone, only_reply
 from grader.judge.cases import Case
 from grader.judge.failures import unfinished
 from grader.judge.feedback import Finding
@@ -23,7 +23,6 @@ from grader.judge.findings import explain, finding_of, left_out
 from grader.judge.program import Program
 
 SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
-_WATCHED_FUEL = 200_000_000
 _MOST_LINES_LEFT_OUT = 10
 
 
@@ -125,8 +124,8 @@ class Work:
                 asked, sent, failure = [], None, run.obstacle()
                 if failure is None:
                     case = Case(task, args, spied=helper)
-                    reply = only_reply(case, run.caller.run(each_alone((case,)), _WATCHED_FUEL))
-                    asked, sent = run.caller.questions(reply, _WATCHED_FUEL), reply.sent
+                    reply = only_reply(case, run.caller.run(each_alone((case,)), WATCHED_FUEL))
+                    asked, sent = run.caller.questions(reply, WATCHED_FUEL), reply.sent
                     failure = None if reply.finished else unfinished(reply)
                 found = finding_of(failure, run, self._rubric, self.program) if failure else None
         except OverLimit as limit:
