@@ -104,7 +104,10 @@ class Exercise(Rubric):
     def fingerprint(self) -> str:
         """It changes with anything that a program's result depends on, but for the program."""
         counted = [check.item for checks in self.by_task.values() for check in checks]
-        return inputs.fingerprint(self.code_fingerprint, self.data_files, counted)
+        # Whether an import was seen depends on what the process had imported before.
+        code = self._code_files()
+        data = {name: digest for name, digest in self.data_files.items() if name not in code}
+        return inputs.fingerprint(self.code_fingerprint, data, counted)
 
     def translator(self, language: str) -> Translator:
         return Translator(language, self.folder / "locale")

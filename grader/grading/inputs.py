@@ -15,6 +15,7 @@ import msgspec
 from grader.runners.sandbox.cache import interpreter
 
 _KIT = Path(__file__).parents[1]
+_STANDARD_LIBRARY = ("<", os.path.dirname(os.__file__) + os.sep)
 _READING_EVENTS = ("open", "os.listdir", "os.scandir")
 _recordings: list[tuple[str, set[Path]]] = []  # Each exercise's folder, and what its code has read.
 
@@ -88,10 +89,18 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     is_import = "importlib" in callers[0]
     if not any(file.startswith(folder) for file in callers) or (is_import and event != "open"):
         return  # The kit or pytest read it, or an import is only searching its path.
+    reader = next(filter(_is_not_pythons_own, callers), "")
+    if reader.startswith(f"{_KIT}{os.sep}") and not reader.startswith(folder):
+        return  # The exercise called the kit, which looked at the exercise's code.
     path = Path(os.fsdecode(arguments[0] or ".")).absolute()
     if is_import and path.parent.name == "__pycache__":
         path = Path(importlib.util.source_from_cache(path))
-    paths.add(path)
+    if "__pycache__" not in path.parts:
+        paths.add(path)
+
+
+def _is_not_pythons_own(file: str) -> bool:
+    return "site-packages" in file or not file.startswith(_STANDARD_LIBRARY)
 
 
 def _calling_files() -> Iterator[str]:

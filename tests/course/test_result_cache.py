@@ -153,3 +153,14 @@ def test_a_file_that_a_check_reads_is_part_of_the_exercise_wherever_it_lies(tmp_
     assert count_in(queens(*call, cwd=tmp_path).stdout) == 1
     write(tmp_path, {data: "[3]"})
     assert "ana: 1 -> 0" in queens(*call, cwd=tmp_path).stdout
+
+
+def test_results_are_reused_whether_or_not_the_references_answers_were_kept(tmp_path):
+    """A run that tries the checks out reads more files than one that remembers doing so."""
+    write(tmp_path, {"class/ana.py": ONLY_DRAWING})
+    queens("new", "copy", "--copy", cwd=tmp_path)
+    write(tmp_path, {"copy/checks/unique.py": f"# {os.urandom(8).hex()}"})
+    grade = ("grade", "class", "--out", "out", "--exercise", "copy")
+    queens(*grade, cwd=tmp_path)
+    write(tmp_path, {"copy/__pycache__/later.cpython-311.pyc": ""})
+    assert "Results reused: 1." in queens(*grade, cwd=tmp_path).stdout
