@@ -7,13 +7,22 @@ from grader.errors import GraderFault, InputError
 
 if TYPE_CHECKING:
     from grader.api import grade
-    from grader.grading.plugin import task
+    from grader.grading.plugin import must_not_call, must_recurse, task
+    from grader.grading.scripts import run
     from grader.judge.mistakes import mistake
     from grader.results import Results, results_schema
 
 __version__ = "0.3.0"
-__all__ = ["GraderFault", "InputError", "Results", "grade", "mistake", "results_schema", "task"]
-_MODULES = {"grade": "api", "mistake": "judge.mistakes", "task": "grading.plugin"}
+__all__ = [
+    "GraderFault", "InputError", "Results", "grade", "mistake", "must_not_call", "must_recurse",
+    "results_schema", "run", "task",
+]  # fmt: skip
+_MODULES = {
+    "grade": "api",
+    "mistake": "judge.mistakes",
+    "run": "grading.scripts",
+    **dict.fromkeys(("must_not_call", "must_recurse", "task"), "grading.plugin"),
+}
 
 
 def __getattr__(name: str) -> object:

@@ -4,10 +4,17 @@ from grader.errors import InputError
 from grader.grading.oracle import Oracle
 from grader.grading.reference import reference_of
 from grader.i18n import ENGLISH, Message, Translator, _
-from grader.judge.blame import first_difference
 from grader.judge.budget import BASE, HEADROOM
 from grader.judge.cases import Case, Cases, Hidden, Reply
-from grader.judge.failures import Failure, Sketch, Verdict, blocked, returned_but, unfinished
+from grader.judge.failures import (
+    Failure,
+    Sketch,
+    Verdict,
+    blocked,
+    first_difference,
+    returned_but,
+    unfinished,
+)
 from grader.judge.feedback import Difference, Picture
 from grader.judge.guest.digests import digest
 from grader.judge.guest.watch import NESTED

@@ -1,9 +1,9 @@
 """`pytest CHECKS --submission FILE`: one student under plain pytest, in the sandbox."""
 
-from collections.abc import Generator
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -12,6 +12,8 @@ from grader.grading import plugin
 from grader.i18n import ENGLISH
 
 if TYPE_CHECKING:  # This module loads with every run of pytest, so it imports little.
+    from grader.grading.bindings import Bindings
+    from grader.grading.exercise import Exercise
     from grader.grading.student import Fixtures
     from grader.judge.task_run import TaskRun
 
@@ -21,9 +23,30 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("queens").addoption("--submission", metavar="FILE", type=Path, help=about)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    """A conftest.py may import the student's module."""
+    given = early_config.known_args_namespace.file_or_dir or ["."]
+    with ExitStack() as modules:
+        for path in (Path(argument.partition("::")[0]) for argument in given):
+            _make_importable(path / "any.py", modules)
+        return (yield)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(plugin)
     config.pluginmanager.register(_OneStudent(config))
+
+
+def _make_importable(path: Path, until: ExitStack) -> None:
+    """If the path is among an exercise's checks, `import NAME` gives the student's module."""
+    if folder := plugin.exercise_of(path):
+        from grader.grading.reference import reference_of
+
+        try:
+            until.enter_context(reference_of(folder).student_module.importable())
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from error
 
 
 class _OneStudent:
@@ -32,54 +55,97 @@ class _OneStudent:
         if self._file and not self._file.exists():
             raise pytest.UsageError(f"{self._file} does not exist")
         self._open = ExitStack()
-        self._runs: dict[Path, dict[str, TaskRun]] = {}
-        self._fixtures: dict[pytest.Item, Fixtures] = {}
+        self._exercises: dict[Path, tuple[Exercise, dict[str, TaskRun], Bindings]] = {}
+        self._running: dict[pytest.Item, tuple[Fixtures, TaskRun | None]] = {}
         config.stash[plugin.FIXTURES] = self._fixtures_of
         config.add_cleanup(self._open.close)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        with ExitStack() as modules:
+            _make_importable(collector.path / "any.py", modules)
+            return (yield)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for folder in {plugin.exercise_of(item.path) for item in session.items}:
             if folder:
                 try:
-                    self._runs[folder] = self._open.enter_context(_task_runs(folder, self._file))
+                    self._open_exercise(folder)
                 except (InputError, GraderFault) as error:
                     raise pytest.UsageError(str(error)) from error
 
-    def _fixtures_of(self, item: pytest.Item) -> "Fixtures":
+    def _open_exercise(self, folder: Path) -> None:
+        from grader import api
+        from grader.grading.bindings import Bindings
+        from grader.grading.exercise import load
+
+        exercise = load(folder)
+        runs = api.task_runs(exercise, self._file or exercise.solution.path)
+        self._exercises[folder] = exercise, self._open.enter_context(runs), Bindings(folder)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
+        """Each check has a module of its own, so no fixture may outlive one, whatever its scope."""
+        if nextitem and self._exercises and plugin.exercise_of(item.path):
+            return item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if not (self._exercises and (folder := plugin.exercise_of(item.path))):
+            return
         from grader.grading.student import Fixtures
+        from grader.judge.live.turns import Rehearsal
 
-        if item not in self._fixtures:
-            self._fixtures[item] = fixtures = Fixtures(self._run(item))
-            item.addfinalizer(fixtures.undo)
-        return self._fixtures[item]
+        exercise, runs, bindings = self._exercises[folder]
+        index = exercise.checks.index_of(item)
+        task = next((c.task for c in exercise.checks_with_tasks() if c.item == index), "")
+        rehearsal = Rehearsal() if index is None else exercise.rehearsals[index]
+        fixtures = Fixtures(item, runs.get(task) or next(iter(runs.values())), rehearsal)
+        self._running[item] = fixtures, runs.get(task)
+        with _in_words():
+            if not (task in runs and runs[task].obstacle()):
+                fixtures.begin(bindings)
 
-    def _run(self, item: pytest.Item) -> "TaskRun":
-        folder, mark = plugin.exercise_of(item.path), item.get_closest_marker("task")
-        if not (folder and mark and mark.args[0] in self._runs[folder]):
-            pytest.fail("a check stands in an exercise's `checks`, with @task", pytrace=False)
-        return self._runs[folder][mark.args[0]]
+    def _fixtures_of(self, item: pytest.Item) -> "Fixtures":
+        if item not in self._running:
+            pytest.fail("a check stands in an exercise's `checks`", pytrace=False)
+        return self._running[item][0]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, Any]:
+        value = yield
+        if fixturedef.argname == "tmp_path" and request.node in self._running:
+            self._running[request.node][0].surroundings.share(value)
+        return value
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        """A rule's failure is a sentence, which says more than a traceback through the kit."""
-        if item not in self._fixtures:
+        if item not in self._running:
             return (yield)
-        from grader.judge.failures import Failure
-
-        try:
-            if obstacle := self._run(item).obstacle():
+        fixtures, run = self._running[item]
+        with _in_words():
+            if run and (obstacle := run.obstacle()):
                 raise obstacle
+            yield
+            fixtures.require_the_method()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
+        try:
             return (yield)
-        except Failure as failure:
-            said = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint])))
         finally:
-            del self._fixtures[item]
-        pytest.fail(said, pytrace=False)
+            if item in self._running:
+                self._running.pop(item)[0].undo()
 
 
-def _task_runs(folder: Path, file: Path | None) -> "AbstractContextManager[dict[str, TaskRun]]":
-    from grader import api
-    from grader.grading.exercise import load
+@contextmanager
+def _in_words() -> Iterator[None]:
+    """A rule's failure is a sentence, which says more than a traceback through the kit."""
+    from grader.judge.failures import Failure
 
-    exercise = load(folder)
-    return api.task_runs(exercise, file or exercise.solution.path)
+    try:
+        yield
+    except Failure as failure:
+        said = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint])))
+        raise pytest.fail.Exception(said, pytrace=False) from None

@@ -32,7 +32,7 @@ def texts_of(exercise: Exercise) -> Texts:
     """Those that the kit does not translate itself are the exercise's to translate."""
     yield from marked_texts(exercise.folder)
     solution, settings = exercise.solution, exercise.settings
-    for node in [solution.tree, *(solution.functions[task] for task in exercise.tasks)]:
+    for node in [solution.tree, *exercise.solution.documented_parts(exercise.tasks)]:
         yield from docstring_texts(node, "solution")  # type: ignore[arg-type]
     for path in sorted(exercise.folder.glob("handout/[!_]*.py")):
         yield from docstring_texts(ast.parse(path.read_bytes()), f"handout/{path.name}")

@@ -7,7 +7,9 @@ import ctypes
 import inspect
 import os
 import signal
+import tempfile
 import threading
+import unittest
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -19,24 +21,31 @@ import pytest
 from _pytest.config import ConftestImportFailure
 
 from grader.errors import GraderFault, InputError
-from grader.grading import plugin, slips
+from grader.grading import method_rules, plugin, slips
+from grader.grading.bindings import Bindings
 from grader.grading.chance import seeded
+from grader.grading.library_asserts import as_a_plain_assert
 from grader.grading.student import Fixtures
-from grader.i18n import Message
+from grader.grading.student_module import StudentModule
+from grader.i18n import Message, _
 from grader.judge.allowance import OverLimit
 from grader.judge.blame import blame
+from grader.judge.culprits import CallMade
 from grader.judge.failures import Failure
+from grader.judge.live.context import MethodRules
+from grader.judge.live.turns import Rehearsal
 from grader.judge.rubric import Skipped
-from grader.judge.student import calls_of
+from grader.judge.student import calls_of, count_of_calls
 from grader.judge.task_run import TaskRun
-from grader.judge.tasks import Check
+from grader.judge.tasks import About, Check
 from grader.text import one_line
 
 CHECK_SECONDS = 120
 _UNUSED_PLUGINS = (
-    "cacheprovider capture faulthandler junitxml logging pastebin stepwise terminal subtests "
-    "threadexception unittest unraisableexception warnings doctest legacypath setuponly debugging"
+    "cacheprovider faulthandler junitxml logging pastebin stepwise terminal threadexception "
+    "unraisableexception warnings doctest setuponly"
 ).split()
+_SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
 class BrokenCheck(GraderFault):
@@ -50,14 +59,16 @@ class _TimedOut(BaseException):
 class Checks:
     """The collected checks. It is also a plugin of the session that collected them."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, module: StudentModule) -> None:
         self._errors: list[BaseException] = []
+        self._calls_until_the_error: list[CallMade] = []
+        self._bindings = Bindings(folder)
         self._fixtures: Fixtures | None = None
         self._skipped_files: set[Path] = set()
         self._folder = folder
         self.calls_made: dict[int, int] = {}  # By item: how many its last run made.
         try:
-            with seeded():
+            with seeded(), module.importable():
                 self._session = self._collect()
         except ConftestImportFailure as error:
             raise InputError(f"{error.path} does not load: {error.cause!r}") from error
@@ -65,6 +76,8 @@ class Checks:
             raise self._errors[0]
         slips.require_none(folder, self._session.items, self._skipped_files)
         self.all = sorted(_described(self._session.items), key=lambda check: check.about)
+        for item in self._session.items:
+            method_rules.require_known(item)
 
     @property
     def skips_a_file(self) -> bool:
@@ -75,7 +88,7 @@ class Checks:
         arguments = [str(folder / "checks"), f"--rootdir={folder}", f"--confcutdir={folder}"]
         arguments += ["-c", os.devnull, "--disable-plugin-autoload", "--assert=plain"]
         arguments += ["--import-mode=importlib", "-ppytest_timeout", f"--timeout={CHECK_SECONDS}"]
-        arguments += ["--strict-markers", f"-p{plugin.__name__}"]
+        arguments += ["--strict-markers", "--capture=no", f"-p{plugin.__name__}"]
         arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
         config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
         config.pluginmanager.register(self)
@@ -99,14 +112,28 @@ class Checks:
         item = self._session.items[check.item]
         return f"{item.path}, line {(item.location[1] or 0) + 1}"
 
-    def run(self, check: Check, run: TaskRun, may_skip: bool = True) -> Failure | None:
+    def rules_of(self, check: Check) -> MethodRules:
+        return method_rules.rules_of(self._session.items[check.item])
+
+    def index_of(self, item: pytest.Item) -> int | None:
+        """For an item of another pytest session: the `item` of the check that is the same test."""
+        function, place = item.nodeid.partition("::")[2], item.path.resolve()
+        own = enumerate(self._session.items)
+        return next(
+            (at for at, i in own if (i.nodeid.partition("::")[2], i.path) == (function, place)),
+            None,
+        )
+
+    def run(
+        self, check: Check, run: TaskRun, rehearsal: Rehearsal, may_skip: bool = True
+    ) -> Failure | None:
         """Anything but a verdict on the student is our own fault, and is raised as one.
 
         Without `may_skip`, a skip is a failure. It is for a check that the reference passed, where
         only the student's answer can have led to one.
         """
         item, self._errors = self._session.items[check.item], []
-        self._fixtures = fixtures = Fixtures(run)
+        self._fixtures = fixtures = Fixtures(item, run, rehearsal)
         try:
             # Each parameter draws numbers of its own.
             with (
@@ -115,24 +142,35 @@ class Checks:
             ):
                 warnings.simplefilter("error", pytest.PytestReturnNotNoneWarning)
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+            if not self._errors:
+                fixtures.require_the_method()
+        except Failure as failure:
+            self._note(failure)
         finally:
             fixtures.undo()
-        self.calls_made[check.item] = len(calls_of(fixtures.student))
-        if not self._errors:
-            return None
-        raised = self._errors[0]
-        if isinstance(raised, OverLimit | GraderFault):
-            raise raised
-        if isinstance(raised, _TimedOut) or "from pytest-timeout" in str(
-            getattr(raised, "msg", "")
-        ):
-            raise GraderFault(f"the check {check.task}.{check.name} did not end in time")
-        is_a_skip = isinstance(raised, pytest.skip.Exception | pytest.xfail.Exception)
+        self.calls_made[check.item] = count_of_calls(fixtures.student)
+        return self._failure(check, run, may_skip) if self._errors else None
+
+    def _failure(self, check: Check, run: TaskRun, may_skip: bool) -> Failure:
+        item, calls = self._session.items[check.item], self._calls_until_the_error
+        for error in self._errors:
+            if isinstance(error, OverLimit | GraderFault):
+                raise error
+            if isinstance(error, _TimedOut) or _is_a_timeout(error):
+                raise GraderFault(f"the check {check.task}.{check.name} did not end in time")
+        raised = next(
+            (error for error in self._errors if not isinstance(error, _SKIPS)), self._errors[0]
+        )
+        is_a_skip = isinstance(raised, _SKIPS)
         if may_skip and (is_a_skip or _may_fail(item)):
             raise Skipped
         is_verdict = is_a_skip or isinstance(raised, AssertionError | pytest.fail.Exception)
-        if failure := blame(raised, calls_of(fixtures.student), run, is_verdict):
+        if isinstance(raised, AssertionError) and all(call.result is not raised for call in calls):
+            raised = as_a_plain_assert(raised)
+        if failure := blame(raised, calls, run, is_verdict):
             return failure.with_traceback(None)
+        if run.session.borrows:  # The reference's own object may have raised it.
+            return Failure(_("This check is not passed."))
         why = repr(raised)
         if isinstance(raised, pytest.FixtureLookupError):
             why = f"no fixture {raised.argname}"
@@ -141,6 +179,23 @@ class Checks:
         raise BrokenCheck(
             f"{self.place_of(check)}: the check {check.task}.{check.name} is broken: {why}"
         ) from raised
+
+    def _note(self, error: BaseException) -> None:
+        """After a failed subtest the check goes on, but its later calls are not to blame."""
+        if self._fixtures and all(isinstance(earlier, _SKIPS) for earlier in self._errors):
+            self._calls_until_the_error = calls_of(self._fixtures.student)
+        self._errors.append(error)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self) -> None:
+        assert self._fixtures is not None
+        self._fixtures.begin(self._bindings)
+
+    @pytest.fixture
+    def tmp_path(self) -> Iterator[Path]:
+        """pytest's own would keep a folder for every check of every student."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
 
     def _current_fixtures(self, _item: pytest.Item) -> Fixtures:
         assert self._fixtures is not None
@@ -164,9 +219,11 @@ class Checks:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport:
         """Keep the exception itself. Formatting its traceback would take longer than the check."""
-        if call.excinfo:
-            self._errors.append(call.excinfo.value)
-        outcome: Any = "failed" if call.excinfo else "passed"
+        # pytest keeps a TestCase's errors on its item, until a report is made.
+        raised = [*filter(None, [call.excinfo]), *vars(item).pop("_excinfo", ())]
+        for found in raised:
+            self._note(found.value)
+        outcome: Any = "failed" if raised else "passed"
         when: Any = call.when
         return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, when)
 
@@ -182,6 +239,10 @@ class Checks:
         return True
 
 
+def _is_a_timeout(error: BaseException) -> bool:
+    return isinstance(error, pytest.fail.Exception) and "from pytest-timeout" in str(error.msg)
+
+
 def _may_fail(item: pytest.Item) -> bool:
     marks = item.iter_markers("xfail")
     return any(all([*mark.args, mark.kwargs.get("condition", True)]) for mark in marks)
@@ -189,18 +250,25 @@ def _may_fail(item: pytest.Item) -> bool:
 
 def _described(items: list[Any]) -> Iterator[Check]:
     parameters = Counter(item.nodeid.partition("[")[0] for item in items)
+    names = Counter(map(_name_of, items))
     for index, item in enumerate(items):
         marks = list(item.iter_markers("task"))
-        if len(marks) != 1:
-            raise InputError(
-                f'the check {item.nodeid} needs one mark such as @task("name", points=1)'
-            )
-        task, points, title, about = marks[0].args
+        if len(marks) > 1:
+            raise InputError(f"the check {item.nodeid} has more than one @task")
+        task, points, title, about = marks[0].args if marks else ("", 1, None, About.ANSWERS)
+        if method_rules.rules_of(item) != MethodRules():
+            about = About.METHOD
         if not isinstance(points, int | float) or not points >= 0:
             raise InputError(f"the points of the check {item.nodeid} must be a number, 0 or more")
-        name = ".".join(item.nodeid.split("::", 1 + bool(item.cls))[1:])
         documented = " ".join((inspect.getdoc(item.function) or "").partition("\n\n")[0].split())
         title = title or documented or item.originalname.removeprefix("test_").replace("_", " ")
         share = points / parameters[item.nodeid.partition("[")[0]]
+        name = _name_of(item)
+        if not marks and names[name] > 1:  # Files that were written apart may share a name.
+            name = f"{item.path.stem}.{name}"
         title = title if isinstance(title, Message) else Message(title)
-        yield Check(name.removeprefix("test_"), task, share, title, about, index)
+        yield Check(name, task, share, title, about, index, is_marked=bool(marks))
+
+
+def _name_of(item: Any) -> str:
+    return ".".join(item.nodeid.split("::", 1 + bool(item.cls))[1:]).removeprefix("test_")

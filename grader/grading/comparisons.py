@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from grader.judge.blame import Unequal
+from grader.judge.culprits import Unequal
 
 # No check can have a name like these.
 _LEFT, _RIGHT, _ERROR = "@left", "@right", "@Unequal"

@@ -10,6 +10,8 @@ from grader.i18n import Message, _
 from grader.judge.attempts import Attempt
 from grader.judge.budget import HEADROOM
 from grader.judge.failures import Verdict
+from grader.judge.guest.operations import CALL
+from grader.judge.guest.outline import SCRIPT_TASK
 from grader.judge.program import Program
 from grader.judge.responses import Outline
 from grader.judge.runner import Trap
@@ -22,7 +24,7 @@ _NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
 _NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
 _PASTED = re.compile(r"invalid (non-printable )?character")
 _MISREAD = re.compile("[ÂÃ][\x80-\xbf]")  # UTF-8, read as a one-byte encoding.
-_DEF = re.compile(r"\bdef\s+(\w+)\s*\(")
+_DEF = re.compile(r"\b(?:def|class)\s+(\w+)\s*[(:]")
 
 
 def doubts(attempt: Attempt, program: Program) -> Iterator[Flag]:
@@ -50,7 +52,8 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
     if any(crash.kind in _NO_MODULE for crash in crashes):
         doubt = _("{task} may need a module that the sandbox does not have.", task=name)
         yield "missing-module", doubt
-    if any(crash.kind in _NO_FILES for crash in crashes):
+    is_meant_to = any(reply.case.kind != CALL for reply in run.seen.values() if reply.crash)
+    if any(crash.kind in _NO_FILES for crash in crashes) and not is_meant_to:
         yield "uses-files", _("{task} reads or writes a file, and the sandbox has none.", task=name)
     elif any(_NO_SYSTEM.search(crash.message) for crash in crashes):
         doubt = _("{task} uses a part of the system that the sandbox does not have.", task=name)
@@ -85,6 +88,8 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
 def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag | None:
     """A `def` of something that the task uses, in any place where it was not what ran."""
     task, function = attempt.run.task, attempt.run.function
+    if task.kind == SCRIPT_TASK:  # All of it ran.
+        return None
     stood_in = {outline.names[name] for name in attempt.stand_ins}
     uses = {task.name, *task.aliases, *(function.uses if function else ())} - stood_in
     lines = [line for cell in program.cells for line in cell.text.split("\n")]
@@ -101,8 +106,12 @@ def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag
         or tuple(lines[step.line - 1 : step.last]) in counted
     ]
     harmless = {line for first, last in [*spans, *outline.stubs] for line in range(first, last + 1)}
+    classes = [step for step in steps if lines[step.line - 1].lstrip().startswith("class ")]
+    in_a_class = {line for step in classes for line in range(step.line + 1, step.last + 1)}
     for at, text in enumerate(lines, 1):
-        if at not in harmless and (found := uses.intersection(_DEF.findall(text))):
+        # A method may have any name, but for that of a task, which was then put in the wrong place.
+        wanted = {task.name} if at in in_a_class else uses
+        if at not in harmless and (found := wanted.intersection(_DEF.findall(text))):
             line = program.line(at)
             assert line is not None
             note = _(

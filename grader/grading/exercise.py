@@ -4,7 +4,6 @@ import ast
 import difflib
 import threading
 from collections import Counter
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from shlex import quote
@@ -16,14 +15,19 @@ from grader.grading.checks import Checks
 from grader.grading.outdated import is_outdated
 from grader.grading.package import forget_modules, part_of
 from grader.grading.reference import Reference, reference_of
+from grader.grading.rehearsing import rehearse
+from grader.grading.remembered import recall
+from grader.grading.solution import LEFT_OUT
+from grader.grading.task_list import bare_task, possible_tasks, task_of, tasks_for
 from grader.i18n import Message, Translator
 from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
+from grader.judge.live.turns import Rehearsal
 from grader.judge.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
 from grader.judge.rubric import Rubric
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
-from grader.judge.tasks import Check, Task
+from grader.judge.tasks import Check
 
 ONE_AT_A_TIME = threading.RLock()  # pytest's session is not made for threads.
 
@@ -45,10 +49,43 @@ class Exercise(Rubric):
         self.tools = reference.tools = ("support", *(s.name.partition(".")[0] for s in scripts))
         self.templates = folder / "templates"
         with inputs.recorded(folder) as read:
-            self.checks = Checks(folder)
+            self.checks = Checks(folder, reference.student_module)
         self.data_files = inputs.digests(folder, read)  # Trying the checks may add to them.
         self.is_sound = False  # Once it is, its checks are those that the reference passed.
-        self.settle_tasks(self.checks.all)
+        self.remembered = recall(folder, self.code_fingerprint)
+        self.rehearsals: dict[int, Rehearsal] = {}
+        if self.remembered:
+            self.rehearsals = self.remembered.rehearsals
+            self.data_files |= self.remembered.data_files
+            reference.learn(self.remembered.answers)
+        else:
+            self._rehearse()
+        self.settle_tasks(self.checks_with_tasks())
+
+    def _rehearse(self) -> None:
+        """The tests with no `@task` go first, since they tell what the tasks are."""
+        reference, checks = self.reference, self.checks
+        with inputs.recorded(self.folder) as read:
+            if unmarked := [check for check in checks.all if not check.is_marked]:
+                names = possible_tasks(self.solution)
+                reference.settle({n: bare_task(n, self.solution, self.settings) for n in names})
+                self.rehearsals |= rehearse(checks, unmarked, reference)
+            self.settle_tasks(self.checks_with_tasks())
+            self.rehearsals |= rehearse(checks, [c for c in checks.all if c.is_marked], reference)
+        passed = (name for rehearsal in self.rehearsals.values() for name in rehearsal.data_files)
+        self.data_files |= inputs.digests(self.folder, {*read, *passed})
+
+    def checks_with_tasks(self) -> list[Check]:
+        """A test with no `@task` that passes without using any is nobody's, and is left out."""
+        found = []
+        for check in self.checks.all:
+            if not check.is_marked:
+                rehearsal = self.rehearsals[check.item]
+                is_harmless = rehearsal.is_passed or rehearsal.is_skipped
+                fallback = "" if is_harmless else possible_tasks(self.solution)[0]
+                check = check._replace(task=task_of(rehearsal, self.solution) or fallback)
+            found += [check] if check.task or check.is_marked else []
+        return found
 
     def settle_tasks(self, checks: list[Check]) -> None:
         """Make these the checks that count, and so settle the tasks and their points."""
@@ -57,17 +94,18 @@ class Exercise(Rubric):
         )
         if twice := [c for c, n in Counter((c.task, c.name) for c in checks).items() if n > 1]:
             raise InputError(f"two checks of {twice[0][0]} are called test_{twice[0][1]}")
-        by_task = {name: [c for c in checks if c.task == name] for name in self.solution.functions}
+        by_task = {t: [c for c in checks if c.task == t] for t in possible_tasks(self.solution)}
         self.by_task = {t: found for t, found in by_task.items() if sum(c.points for c in found)}
         if not self.by_task:
             raise InputError(
-                f"{self.folder / 'checks'} has no check with points in a test_*.py file"
+                f"{self.folder / 'checks'} has no check with points in a test_*.py or *_test.py "
+                f"file. A check uses `student`, or imports {self.stem}"
             )
-        tasks = [self._task(name) for name in self.by_task]
-        helpers = {helper for task in tasks for helper in task.helpers}
-        self.reference.tasks = {
-            task.name: replace(task, is_helper=task.name in helpers) for task in tasks
-        }
+        tasks = tasks_for(self.by_task, self.rehearsals, self.solution, self.settings)
+        used = set[str]().union(*(rehearsal.names for rehearsal in self.rehearsals.values()))
+        others = [name for name in self.solution.definitions if name not in tasks]
+        also_used = (name for name in others if name in used or self.solution.is_given(name))
+        self.reference.settle(tasks, tuple(also_used))
 
     def files(self) -> dict[str, bytes]:
         """All that a copy of it needs, by path. That includes any file in it that a check reads."""
@@ -117,10 +155,14 @@ class Exercise(Rubric):
         return getattr(part_of(self.folder, module), name, default)
 
     @cached_property
-    def given_classes(self) -> str:
-        """The handout has them as the reference does, so they are no student's own code."""
-        classes = (node for node in self.solution.tree.body if isinstance(node, ast.ClassDef))
-        return "\n".join(ast.get_source_segment(self.solution.source, c) or "" for c in classes)
+    def given_code(self) -> str:
+        """The handout has it as the reference does, so it is no student's own code."""
+        solution = self.solution
+        if solution.regions:
+            return "\n".join(line for line in solution.without_the_regions() if line != LEFT_OUT)
+        classes = (node for node in solution.tree.body if isinstance(node, ast.ClassDef))
+        given = (node for node in classes if node.name not in self.tasks)
+        return "\n".join(ast.get_source_segment(solution.source, node) or "" for node in given)
 
     @cached_property
     def own_mistakes(self) -> list[Mistake]:
@@ -142,38 +184,26 @@ class Exercise(Rubric):
         return self.evidence_class(run, failures)
 
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
-        return self.checks.run(check, run, may_skip=not self.is_sound)
+        return self.checks.run(check, run, self.rehearsals[check.item], may_skip=not self.is_sound)
 
     def illustrate(self, student: Student, failure: Failure) -> Picture | None:
         illustrate = self.part("pictures", "illustrate")
         return illustrate(student, failure) if illustrate else None
 
     def _require_known(self, names: list[str]) -> None:
+        file, possible = self.solution.path.name, possible_tasks(self.solution)
         for name in names:
-            if name not in self.solution.functions:
-                near = difflib.get_close_matches(str(name), self.solution.functions, 1)
+            if name not in possible:
+                near = difflib.get_close_matches(str(name), possible, 1)
                 raise InputError(
-                    f"the exercise names the task {name}, but {self.solution.path.name} has no "
-                    f"such function{f'. Is it {near[0]}?' if near else ''}"
+                    f"the exercise names the task {name}, but {file} has no such function, class "
+                    f"or constant{f'. Is it {near[0]}?' if near else ''}"
                 )
-
-    def _task(self, name: str) -> Task:
-        node = self.solution.functions[name]
-        needed = {getattr(statement, "name", "") for statement in self.solution.needed_by({name})}
-        are_passed = self.settings.forgiving  # A default is otherwise never needed as a value.
-        return Task(
-            name,
-            self.settings.points.get(name, round(sum(c.points for c in self.by_task[name]), 6)),
-            parameters=tuple(given.arg for given in [*node.args.posonlyargs, *node.args.args]),
-            defaults=tuple(self._value(d) if are_passed else None for d in node.args.defaults),
-            prints=isinstance(node.returns, ast.Constant) and node.returns.value is None,
-            keyword_only=tuple(given.arg for given in node.args.kwonlyargs),
-            aliases=self.settings.aliases.get(name, ()),
-            helpers=tuple(other for other in self.by_task if other != name and other in needed),
-        )
-
-    def _value(self, node: ast.expr) -> Any:
-        return eval(ast.unparse(node), self.solution.module())
+            if self.solution.is_given(name):
+                raise InputError(
+                    f"the exercise names the task {name}, but students are given all of it. Put "
+                    f"what they write between ### BEGIN SOLUTION and ### END SOLUTION, in {file}"
+                )
 
 
 def load(folder: Path) -> Exercise:

@@ -15,7 +15,7 @@ import msgspec
 from grader.runners.sandbox.cache import interpreter
 
 _KIT = Path(__file__).parents[1]
-_STANDARD_LIBRARY = ("<", os.path.dirname(os.__file__) + os.sep)
+_STANDARD_LIBRARY = ("<", f"{Path(os.__file__).parent}{os.sep}")
 _READING_EVENTS = ("open", "os.listdir", "os.scandir")
 _recordings: list[tuple[str, set[Path]]] = []  # Each exercise's folder, and what its code has read.
 

@@ -6,7 +6,10 @@ from typing import Any
 
 from grader.grading.solution import Solution
 from grader.judge.arguments import Arguments
-from grader.judge.tasks import Task
+from grader.judge.cases import script_run
+from grader.judge.expected import Expected
+from grader.judge.guest.operations import SCRIPT
+from grader.judge.responses import ScriptRun
 
 
 class Oracle:
@@ -15,9 +18,9 @@ class Oracle:
     assert student.mean([1, 2]) == reference.mean([1, 2])
     """
 
-    def __init__(self, solution: Solution, tasks: dict[str, Task], arguments: Arguments) -> None:
+    def __init__(self, solution: Solution, expected: Expected, arguments: Arguments) -> None:
         self._solution = solution
-        self._tasks = tasks
+        self._expected = expected
         self._arguments = arguments
         self._module: dict[str, Any] = {}
 
@@ -28,7 +31,7 @@ class Oracle:
             raise AttributeError(f"the reference has no {name}")
         if name not in self._solution.functions:
             return self._module[name]
-        task = self._tasks.get(name)
+        task = self._expected.tasks.get(name)
 
         def call(*args: Any, **keywords: Any) -> Any:
             self._arguments.keep([args, keywords])
@@ -37,3 +40,13 @@ class Oracle:
             return printed.getvalue() if task and task.prints else value
 
         return call
+
+
+def run_on_the_reference(oracle: Oracle, args: tuple[str, ...], given: dict[str, Any]) -> ScriptRun:
+    """A script runs in the sandbox, as a student's does, since it needs files of its own."""
+    expected = oracle._expected
+    case = expected.operation(SCRIPT, expected.name, *args, **given)
+    expected.answer((case,))
+    if not (case.right and (run := script_run(case.right))):
+        raise RuntimeError(f"the reference does not come to an end on {case}")
+    return run

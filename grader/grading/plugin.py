@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import pytest
 
@@ -18,14 +18,26 @@ if TYPE_CHECKING:  # This module loads with every run of pytest, so it imports l
     from grader.grading.student import Fixtures
     from grader.judge.student import Student
 
+_Check = TypeVar("_Check", bound=Callable[..., object])
 FIXTURES = pytest.StashKey[Callable[[pytest.Item], "Fixtures"]]()  # Whoever runs checks sets it.
 
 
 def task(
     name: str, points: float = 1, title: Message | str | None = None, about: About = About.ANSWERS
 ) -> pytest.MarkDecorator:
-    """Mark a test as a check of the function `name`. Its parameters share its points."""
+    """Mark a test as a check of the task `name`. Its parameters share its points."""
     return pytest.mark.task(name, points, title, about)
+
+
+def must_recurse(check: _Check) -> _Check:
+    """Mark a check that is passed only if the student's code recursed while it ran."""
+    marked: _Check = pytest.mark.must_recurse(check)
+    return marked
+
+
+def must_not_call(*names: str) -> pytest.MarkDecorator:
+    """Mark a check that fails if the student's code calls one of these: "sorted", ".sort"."""
+    return pytest.mark.must_not_call(*names)
 
 
 @pytest.fixture
@@ -40,6 +52,8 @@ def reference(request: pytest.FixtureRequest) -> "Oracle":
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "task: a check, with its task, points and title")
+    config.addinivalue_line("markers", "must_recurse: the student's code recurses in this check")
+    config.addinivalue_line("markers", "must_not_call: names that the student's code may not call")
 
 
 def exercise_of(path: Path) -> Path | None:

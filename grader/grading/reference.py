@@ -1,6 +1,7 @@
 """The reference in the sandbox. It gives each call its right answer, and its price in fuel."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -11,23 +12,29 @@ from grader.errors import InputError
 from grader.grading.helpers import Helpers
 from grader.grading.oracle import Oracle
 from grader.grading.package import state_of
+from grader.grading.relay import Relay
 from grader.grading.settings import Settings, read_settings
 from grader.grading.solution import Solution
+from grader.grading.student_module import StudentModule
 from grader.grading.usual_calls import usual_effects
 from grader.judge.allowance import Allowance
 from grader.judge.arguments import Arguments
-from grader.judge.caller import Caller, each_alone, only_reply
+from grader.judge.budget import REFERENCE_FUEL
+from grader.judge.caller import Caller, each_alone
 from grader.judge.cases import Case, Cases, Reply
 from grader.judge.expected import Expected
 from grader.judge.guest.digests import digest
 from grader.judge.guest.operations import CALL
+from grader.judge.guest.outline import CLASS, SCRIPT_TASK
+from grader.judge.guest.variants import NOTHING
 from grader.judge.leniency import leniency
+from grader.judge.live.host_link import HostLink
 from grader.judge.responses import Crash
 from grader.judge.runner import Trap
-from grader.judge.session import Session
+from grader.judge.session import NeverLoads, Session
+from grader.judge.tasks import Task
 from grader.runners.sandbox.instance import Sandbox
 
-REFERENCE_FUEL = 5_000_000_000
 _CHEAP = 100_000  # Calls that cost less are measured together, and each counts as this much.
 _TOGETHER = 50
 
@@ -50,16 +57,36 @@ class Reference(Expected):
     Its `tasks` are known only once the checks have been read, and those may already make cases.
     """
 
-    def __init__(self, solution: Solution, settings: Settings) -> None:
-        super().__init__(Sandbox(), leniency(settings.forgiving), settings.same_text)
+    def __init__(self, folder: Path, solution: Solution, settings: Settings) -> None:
+        super().__init__(
+            solution.path.stem, Sandbox(), leniency(settings.forgiving), settings.same_text
+        )
+        self.folder = folder
+        self.names = tuple(solution.definitions)
+        self.student_module = StudentModule(solution)
         self.settings = settings
         self.solution = solution
-        self.helpers = Helpers(self._open, self._usual_effects)
+        self.helpers = Helpers(self.open_session, self._usual_effects)
         self._usual_cases: Cases = ()
         self._answered: set[Cases] = set()
 
     def fixture(self, arguments: Arguments) -> Oracle:
-        return Oracle(self.solution, self.tasks, arguments)
+        return Oracle(self.solution, self, arguments)
+
+    def settle(self, tasks: dict[str, Task], also_used: tuple[str, ...] = ()) -> None:
+        self.tasks, self.also_used = tasks, also_used
+        vars(self).pop("_caller", None)  # Its session was opened for other tasks.
+
+    def borrowed(self, link: HostLink, links: ExitStack) -> dict[str, Any]:
+        """A borrowed class brings the classes that go with it, such as its exceptions."""
+        names = [name for name in link.session.stand_ins if self.tasks[name].is_borrowed]
+        if not names:
+            return {}
+        solution = self.solution
+        reached = set[str]().union(*map(solution.reached_by, names)) - self.tasks.keys()
+        known = [name for name in reached if name in self.also_used or solution.is_given(name)]
+        names += sorted(name for name in known if solution.kind_of(name) == CLASS)
+        return links.enter_context(closing(Relay(self._lender, link))).values_of(names)
 
     def answer(self, cases: Cases) -> None:
         if cases in self._answered:
@@ -81,9 +108,9 @@ class Reference(Expected):
 
     def _measured(self, case: Case) -> Reply:
         """Twice, since the guest may happen to collect earlier calls' garbage during this one."""
-        first = only_reply(case, self._caller.run(each_alone((case,)), REFERENCE_FUEL))
+        first = self._caller.run_alone(case, REFERENCE_FUEL)
         if not first.trap and first.fuel > _CHEAP:
-            again = only_reply(case, self._caller.run(each_alone((case,)), REFERENCE_FUEL))
+            again = self._caller.run_alone(case, REFERENCE_FUEL)
             first.fuel = min(first.fuel, again.fuel or first.fuel)
         return first
 
@@ -112,13 +139,21 @@ class Reference(Expected):
         calls = (c for c in self._usual_cases if c.task in callers and c.kind == CALL)
         return usual_effects(self.solution, helper, tuple(sorted(calls, key=str)))
 
-    def _open(self) -> Session:
+    def open_session(self) -> Session:
+        """The reference as Python imports it, or not loaded at all if it is only a script."""
         source = self.source([self.solution.source])
-        return Session(source, source.outline.as_imported)
+        if any(task.kind != SCRIPT_TASK for task in self.tasks.values()):
+            with suppress(NeverLoads):
+                return Session(source, source.outline.as_imported)
+        return Session(source, NOTHING)
 
     @cached_property
     def _caller(self) -> Caller:
-        return Caller(self._open(), self, self.leniency.options)
+        return Caller(self.open_session(), self, self.leniency.options)
+
+    @cached_property
+    def _lender(self) -> Session:
+        return self.open_session()
 
 
 def _settle(reply: Reply) -> None:
@@ -141,4 +176,4 @@ def reference_of(folder: Path) -> Reference:
 
 @cache
 def _reference(folder: Path, path: Path, _state: int, _source: bytes) -> Reference:
-    return Reference(Solution(path), read_settings(folder / "exercise.toml"))
+    return Reference(folder, Solution(path), read_settings(folder / "exercise.toml"))

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from grader.grading import inputs
-from grader.grading.exercise import Exercise
 from grader.grading.reference import Answer
+from grader.judge.live.turns import Rehearsal
 from grader.runners.sandbox.cache import interpreter
 
 _KEPT = 20  # Exercises, or versions of one.
@@ -21,24 +21,23 @@ _KEPT = 20  # Exercises, or versions of one.
 class Remembered(Struct):
     counted: set[int]  # The items that were not skipped.
     answers: list[Answer]
+    rehearsals: dict[int, Rehearsal]
     data_files: dict[str, str]  # What the exercise's code read, and a digest of each.
 
 
-def recall(exercise: Exercise) -> Remembered | None:
+def recall(folder: Path, fingerprint: str) -> Remembered | None:
     with suppress(OSError, msgspec.MsgspecError):
-        earlier = msgspec.msgpack.decode(_path(exercise).read_bytes(), type=Remembered)
-        if inputs.digests(exercise.folder, earlier.data_files) == earlier.data_files:
+        earlier = msgspec.msgpack.decode(_path(fingerprint).read_bytes(), type=Remembered)
+        if inputs.digests(folder, earlier.data_files) == earlier.data_files:
             return earlier
     return None
 
 
-def remember(exercise: Exercise) -> None:
+def remember(fingerprint: str, remembered: Remembered) -> None:
     """A cache that is read-only, as in a jail, is left as it is."""
-    counted = {check.item for checks in exercise.by_task.values() for check in checks}
-    path = _path(exercise)
+    path = _path(fingerprint)
     partial = path.with_suffix(f".{os.getpid()}")
-    with suppress(OSError, OverflowError):
-        remembered = Remembered(counted, exercise.reference.answers(), exercise.data_files)
+    with suppress(OSError, OverflowError, ValueError):
         data = msgspec.msgpack.encode(remembered)
         partial.touch(0o600)  # It holds answers.
         partial.write_bytes(data)
@@ -47,5 +46,5 @@ def remember(exercise: Exercise) -> None:
             old.unlink()
 
 
-def _path(exercise: Exercise) -> Path:
-    return interpreter().with_name(f"{exercise.code_fingerprint[:16]}.answers")
+def _path(fingerprint: str) -> Path:
+    return interpreter().with_name(f"{fingerprint[:16]}.answers")

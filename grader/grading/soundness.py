@@ -8,13 +8,15 @@ from grader.errors import InputError
 from grader.grading import inputs
 from grader.grading.checks import BrokenCheck
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
+from grader.grading.method_rules import LEAST_NESTING
 from grader.grading.package import part_of
-from grader.grading.remembered import recall, remember
+from grader.grading.remembered import Remembered, remember
+from grader.grading.solution import LEFT_OUT
 from grader.i18n import ENGLISH
 from grader.judge.allowance import OverLimit
 from grader.judge.attempts import Attempt, Judge
+from grader.judge.guest.outline import FUNCTION
 from grader.judge.rubric import Skipped
-from grader.judge.task_run import TaskRun
 from grader.judge.tasks import Check
 
 _NOT_IN_THE_SANDBOX = re.compile(r"No module named '(\w+)|(start new thread)")
@@ -24,21 +26,24 @@ _NOT_IN_THE_SANDBOX = re.compile(r"No module named '(\w+)|(start new thread)")
 def sound(exercise: Exercise) -> Exercise:
     """The exercise, without the checks that are skipped."""
     with ONE_AT_A_TIME:
-        if earlier := recall(exercise):
-            exercise.settle_tasks(
-                [check for check in exercise.checks.all if check.item in earlier.counted]
-            )
-            exercise.reference.learn(earlier.answers)
-            exercise.data_files |= earlier.data_files
+        if earlier := exercise.remembered:
+            checks = exercise.checks_with_tasks()
+            exercise.settle_tasks([check for check in checks if check.item in earlier.counted])
         else:
             _try_out(exercise)
-            counted = sum(map(len, exercise.by_task.values()))
-            # What made a check skip, such as a missing package, may have changed by the next run.
-            if counted == len(exercise.checks.all) and not exercise.checks.skips_a_file:
-                remember(exercise)
+            _remember(exercise)
         exercise.reference.note_the_usual_cases()
         exercise.is_sound = True
     return exercise
+
+
+def _remember(exercise: Exercise) -> None:
+    """Not if a check was skipped: the cause, such as a missing package, may soon be gone."""
+    rehearsals = exercise.rehearsals
+    if not (exercise.checks.skips_a_file or any(one.is_skipped for one in rehearsals.values())):
+        counted = {check.item for checks in exercise.by_task.values() for check in checks}
+        known = Remembered(counted, exercise.reference.answers(), rehearsals, exercise.data_files)
+        remember(exercise.code_fingerprint, known)
 
 
 def _try_out(exercise: Exercise) -> None:
@@ -59,14 +64,16 @@ def _passed_by_the_reference(exercise: Exercise, sessions: ExitStack) -> list[Ch
     judge = Judge(exercise, exercise.reference.source([exercise.solution.source]), sessions)
     passed = []
     for task in exercise.tasks.values():
+        for check in exercise.by_task[task.name]:
+            _require_a_rule_that_can_fail(exercise, check)
         attempt = judge.unaided(task)
+        for check in exercise.by_task[task.name]:
+            _require_the_same_again(exercise, check, attempt)
         for name, failure in attempt.failures.items():
             _require_only_what_the_sandbox_has(exercise, attempt)
             why = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint])))
             why = why.replace("`", "")
             raise InputError(f"the reference fails the check {task.name}.{name}: {why}")
-        for check in attempt.checks:
-            _require_the_same_again(exercise, check, attempt.run)
         passed += attempt.checks
     return passed
 
@@ -85,13 +92,25 @@ def _require_only_what_the_sandbox_has(exercise: Exercise, attempt: Attempt) -> 
             )
 
 
-def _require_the_same_again(exercise: Exercise, check: Check, run: TaskRun) -> None:
+def _require_a_rule_that_can_fail(exercise: Exercise, check: Check) -> None:
+    rules, rehearsal = exercise.checks.rules_of(check), exercise.rehearsals[check.item]
+    where = f"{exercise.checks.place_of(check)}: the check {check.task}.{check.name}"
+    if rehearsal.is_passed and rules.forbidden and not rehearsal.answers:
+        raise InputError(f"{where} has must_not_call, but calls nothing of the student's itself")
+    if rules.must_recurse and 1 < rehearsal.nesting < LEAST_NESTING:
+        raise InputError(
+            f"{where} has must_recurse, but the reference goes only {rehearsal.nesting} calls deep "
+            f"in it. Give it a larger call, which goes {LEAST_NESTING} deep"
+        )
+
+
+def _require_the_same_again(exercise: Exercise, check: Check, attempt: Attempt) -> None:
     """A check runs once for each student, so it must not use anything up."""
-    checks = exercise.checks
-    if first := checks.calls_made[check.item]:
-        with suppress(Skipped):
-            if not checks.run(check, run) and checks.calls_made[check.item] >= first:
-                return
+    first, checks = exercise.rehearsals[check.item], exercise.checks
+    if not (first.is_passed and first.calls) or attempt.run.obstacle():
+        return
+    is_passed = check in attempt.checks and check.name not in attempt.failures
+    if not is_passed or checks.calls_made[check.item] < first.calls:
         raise InputError(
             f"{checks.place_of(check)}: the check {check.task}.{check.name} does less, or fails, "
             "when it is run again. It must not use up or change anything outside itself"
@@ -99,17 +118,23 @@ def _require_the_same_again(exercise: Exercise, check: Check, run: TaskRun) -> N
 
 
 def _require_nothing_for_the_skeleton(exercise: Exercise, sessions: ExitStack) -> None:
-    skeleton = "".join(
-        f"def {name}(*args, **keywords):\n    raise NotImplementedError\n"
+    """A task that is not written earns nothing anyway, but an author's own check should show it."""
+    solution = exercise.solution
+    lines = [
+        f"def {name}(*args, **keywords): raise NotImplementedError"
         for name in exercise.tasks
-    )
+        if name in solution.definitions
+    ]
+    if solution.regions:
+        lines = solution.without_the_regions()
+    skeleton = "\n".join(line for line in lines if line != LEFT_OUT)
     judge = Judge(exercise, exercise.reference.source([skeleton]), sessions)
     for task in exercise.tasks.values():
         run = judge.run_of(task, judge.own)
         for check in exercise.by_task[task.name]:
-            try:
-                earns = check.points and not exercise.checks.run(check, run)
-            except Skipped:
+            if run.obstacle() and not (check.is_marked and task.kind == FUNCTION):
                 continue
-            if earns:
-                raise InputError(f"the empty skeleton earns the points of {task.name}.{check.name}")
+            with suppress(Skipped):
+                if check.points and not exercise.run_check(check, run):
+                    name = f"{task.name}.{check.name}"
+                    raise InputError(f"the empty skeleton earns the points of {name}")

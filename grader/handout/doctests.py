@@ -1,8 +1,10 @@
 """The examples in the reference's docstrings."""
 
 import ast
+import contextlib
 import doctest
 import io
+import tempfile
 from typing import Any
 
 from grader.errors import InputError
@@ -12,18 +14,21 @@ from grader.judge.guest.operations import DOCTEST
 from grader.text import one_line
 
 
-def true_doctests(exercise: Exercise, task: str) -> list[doctest.Example]:
-    text = ast.get_docstring(exercise.solution.functions[task]) or ""
+def true_doctests(exercise: Exercise, task: str) -> list[list[doctest.Example]]:
+    """The examples of each docstring of the task that has any."""
+    texts = [ast.get_docstring(node) or "" for node in exercise.solution.documented_parts([task])]
+    return [_true_examples(exercise, task, text) for text in texts if ">>>" in text]
+
+
+def _true_examples(exercise: Exercise, task: str, text: str) -> list[doctest.Example]:
     try:
         test = doctest.DocTestParser().get_doctest(text, exercise.solution.module(), task, None, 0)
     except ValueError as error:
         raise InputError(f"the examples of {task} cannot be read: {error}") from error
-    if not any(task in example.source for example in test.examples):
-        raise InputError(
-            f"a handout needs an example for {task}: add a `>>> {task}(...)` to its docstring"
-        )
     report = io.StringIO()
-    if doctest.DocTestRunner(verbose=False).run(test, out=report.write).failed:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):  # One may write a file.
+        outcome = doctest.DocTestRunner(verbose=False).run(test, out=report.write)
+    if outcome.failed:
         said = " ".join(
             report.getvalue().partition("Failed example:")[2].partition("***")[0].split()
         )
@@ -33,6 +38,8 @@ def true_doctests(exercise: Exercise, task: str) -> list[doctest.Example]:
 
 def plain_call(exercise: Exercise, task: str, source: str) -> Case | None:
     """`task(...)` or `print(task(...))`, with arguments that are written out."""
+    if exercise.tasks[task].is_borrowed:  # What it gives is more than a copy can show.
+        return None
     try:
         call: Any = ast.parse(source, mode="eval").body
         call = call.args[0] if call.func.id == "print" and len(call.args) == 1 else call

@@ -10,8 +10,10 @@ from grader.disk import write_whole
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
 from grader.handout import bundle, skeleton, support
+from grader.handout.self_test import require_that_it_can_be_passed
 from grader.handout.translating import shipped
 from grader.i18n import Translator, _
+from grader.judge.guest.outline import FUNCTION
 from grader.judge.tasks import About
 from grader.text import words_in
 
@@ -29,7 +31,7 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
     say, tasks = exercise.translator(course.language), list(course.points)
     package, own = support.package(exercise, tasks, say), _own_files(exercise, tasks, say)
     first_cell = bundle.as_a_cell(package, own, say)
-    return {
+    files = {
         "README.md": _readme(exercise, course, say),
         f"{exercise.stem}.py": skeleton.script(exercise, tasks, say),
         f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say, first_cell),
@@ -39,6 +41,8 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
         "support.py": bundle.as_a_file(package, say),
         **own,
     }
+    require_that_it_can_be_passed(exercise, tasks, files)
+    return files
 
 
 def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
@@ -103,6 +107,7 @@ def _readme(exercise: Exercise, course: Course, say: Translator) -> str:
         maximum=course.maximum,
         parts=skeleton.parts_begun(exercise, list(points), say),
         checks={task: _checked(exercise, task, worth, say) for task, worth in points.items()},
+        only_functions=all(exercise.tasks[task].kind == FUNCTION for task in points),
         note=_as_plain_text(course.note),
     )
 

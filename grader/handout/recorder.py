@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,13 +11,17 @@ from grader.grading.exercise import Exercise
 from grader.handout.doctests import doctest_case, plain_call, true_doctests
 from grader.handout.mistake_digests import digests_of
 from grader.handout.public_package import PublicPackage
+from grader.handout.terminal_examples import script_examples
 from grader.i18n import ENGLISH, Translator
 from grader.judge.arguments import Arguments
 from grader.judge.attempts import Judge
 from grader.judge.cases import Case, Cases, Reply
 from grader.judge.failures import Failure
 from grader.judge.guest.digests import digest
+from grader.judge.guest.operations import CALL
+from grader.judge.guest.outline import SCRIPT_TASK
 from grader.judge.guest.values import Other, plain, rebuilt
+from grader.judge.live.context import CheckContext
 from grader.judge.public_checks import PublicCalls, PublicCheck
 from grader.judge.student import Student
 
@@ -46,6 +50,8 @@ class Recorder:
             "forgiving": exercise.settings.forgiving,
             "same_text": exercise.settings.same_text,
             "tools": exercise.tools,
+            "names": [*self._tasks, *self._reference.also_used],
+            "also_used": self._reference.also_used,
             "tasks": {name: self._task(name) for name in self._tasks},
             "checks": list({id(check): where for where, check in self._checks}.values()),
             "evidence": next(filter(None, map(package.where, exercise.evidence_class.mro())), None),
@@ -60,7 +66,10 @@ class Recorder:
     def _task(self, name: str) -> dict[str, Any]:
         exercise = self._exercise
         written = true_doctests(exercise, name)
-        calls = [plain_call(exercise, name, example.source) for example in written]
+        calls = [plain_call(exercise, name, one.source) for examples in written for one in examples]
+        doctests = [] if all(calls) else [doctest_case(exercise, name, one) for one in written]
+        if exercise.tasks[name].kind == SCRIPT_TASK:
+            calls += script_examples(exercise)
         examples = self._own(name, [*exercise.part("calls", "PUBLIC", ()), *filter(None, calls)])
         # Not by fuel, which differs a little from one build of the sandbox to the next.
         examples = tuple(sorted(examples, key=lambda case: (case.rank, len(str(case)))))
@@ -71,13 +80,13 @@ class Recorder:
         distinguishing = self._own(name, exercise.part("public", "TELLING", [*examples, *more]))
         self._distinguishing_calls[name] = distinguishing
         self._listed(self._asked_by_the_public_checks(name, examples, tuple(more)))
-        cheap = [case for case in examples if case.work < _CHEAP]
+        cheap = [case for case in examples if case.work < _CHEAP and case.kind == CALL]
         pairs = [*zip(cheap, cheap, strict=True), *zip(cheap, cheap[1:] + cheap[:1], strict=True)]
         return {
             "task": plain(asdict(exercise.tasks[name])),
             "examples": self._listed(examples),
             "more": self._listed(more),
-            "doctests": self._listed([] if all(calls) else [doctest_case(exercise, name, written)]),
+            "doctests": self._listed(doctests),
             "pairs": [[self._listed(pair), self._second(*pair)] for pair in dict.fromkeys(pairs)],
             "distinguishing_calls": self._listed(distinguishing),
         }
@@ -94,7 +103,8 @@ class Recorder:
             run = judge.run_of(exercise.tasks[task], judge.own)
             for check in checks:
                 try:
-                    check.function(Student(run), calls)
+                    with closing(CheckContext()) as context:
+                        check.function(Student(run, context), calls)
                 except (Exception, Failure) as error:
                     why = ENGLISH(error.what) if isinstance(error, Failure) else repr(error)
                     raise InputError(

@@ -2,7 +2,6 @@
 
 import ast
 import base64
-import doctest
 import html
 import json
 import re
@@ -14,8 +13,10 @@ from jinja2 import Environment
 from grader.grading.exercise import Exercise
 from grader.grading.solution import names_in
 from grader.handout import bundle
+from grader.handout.given_code import pieces
 from grader.handout.translating import docstring
 from grader.i18n import Translator, _
+from grader.judge.guest.outline import SCRIPT_TASK
 from grader.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -35,18 +36,17 @@ def templates(exercise: Exercise, say: Translator) -> Environment:
 
 
 def script(exercise: Exercise, tasks: list[str], say: Translator) -> str:
-    functions = (
-        f"# {'-' * 20} {part} {'-' * 20}\n\n\n" * bool(part) + _function(exercise, task, say)
-        for task, part in parts_begun(exercise, tasks, say).items()
-    )
+    begun = parts_begun(exercise, tasks, say)
+    code = [
+        f"# {'-' * 20} {begun[task]} {'-' * 20}\n\n\n" + text if begun.get(task) else text
+        for task, text in pieces(exercise, tasks, say, marked=False)
+    ]
+    opening = _opening(exercise, tasks, say)
+    if exercise.solution.regions or exercise.tasks[tasks[-1]].kind == SCRIPT_TASK:
+        return "\n\n".join(filter(None, [opening, "\n\n\n".join(code)])) + "\n"
     # With it, a Python that is too old for the annotations still runs the file.
     future = "from __future__ import annotations"
-    parts = [
-        f"{_opening(exercise, tasks, say)}\n\n{future}".lstrip(),
-        _given(exercise, tasks),
-        *functions,
-        _demo(exercise, tasks, say),
-    ]
+    parts = [f"{opening}\n\n{future}".lstrip(), *code, _demo(exercise, tasks, say)]
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -60,22 +60,31 @@ def notebook(
     """With `graded`, it is nbgrader's source notebook. `first_cell` carries the tests."""
     jinja = templates(exercise, say)
     opening = _opening(exercise, list(points), say).removeprefix("r").strip('"\n')
+    opening = re.sub(r"(?m)^\$ .*(?:\n.*\S.*)*", r"```\n\g<0>\n```", opening)  # A script's example.
     cells = [_cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown")]
     if first_cell:
         cells.append(_cell("tests", first_cell) | {"metadata": bundle.FOLDED})
     parts = parts_begun(exercise, list(points), say)
-    cells += [_cell("given", text) for text in [_given(exercise, list(points))] if text]
-    for task, worth in points.items():
+    code = pieces(exercise, list(points), say, marked=graded)
+    for index, (task, text) in enumerate(code):
+        if not task:
+            cells.append(_cell(f"given-{index}" if index else "given", text))
+            if graded and "### BEGIN SOLUTION" in text:
+                cells[-1]["metadata"] = _marks(f"answer-{index}", solution=True)
+            continue
         about = f"# {parts[task]}\n\n" * bool(parts[task]) + f"## `{task}`"
         if figure := exercise.part("pictures", "FIGURES", {}).get(task):
             svg = base64.b64encode(jinja.filters["drawn"](figure).encode()).decode()
             caption = html.escape(say(figure.caption))
             about += f'\n\n<img alt="{caption}" src="data:image/svg+xml;base64,{svg}">\n\n{caption}'
         cells += [_cell(f"about-{task}", about, "markdown")]
-        cells += [_cell(task, _function(exercise, task, say, marked=graded))]
+        cells += [_cell(task, text)]
         if graded:
             cells[-1]["metadata"] = _marks(f"answer-{task}", solution=True)
-            cells.append(test_cell(task, worth))
+            cells.append(test_cell(task, points[task]))
+    # Tasks that are written in one place share its cell.
+    without_a_cell = [task for task in points if all(task != piece.task for piece in code)]
+    cells += [test_cell(task, points[task]) for task in without_a_cell if graded]
     last_cells = jinja.select_template(["notebook_end.jinja", "last_cells.jinja"])
     ending = last_cells.render(points=points, graded=graded)
     for index, text in enumerate(filter(str.strip, ending.split("----\n"))):
@@ -118,31 +127,6 @@ def _opening(exercise: Exercise, tasks: list[str], say: Translator) -> str:
     absent = tuple(part for part in parts if set(parts[part]).isdisjoint(tasks))
     text = ast.get_docstring(exercise.solution.tree) or ""
     return text and docstring(text, say, keep=lambda paragraph: not paragraph.startswith(absent))
-
-
-def _given(exercise: Exercise, tasks: list[str]) -> str:
-    """The imports and constants that a signature or an example names."""
-    solution, named = exercise.solution, set[str]()
-    for node in map(solution.functions.__getitem__, tasks):
-        examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
-        code = [ast.parse(example.source) for example in examples]
-        assigned = (t for tree in code for line in tree.body for t in getattr(line, "targets", ()))
-        used = set[str]().union(*map(names_in, [node.args, *filter(None, [node.returns]), *code]))
-        named |= used.difference(*map(names_in, assigned))
-    needed = solution.needed_by(named - solution.functions.keys())
-    given = (node for node in needed if not isinstance(node, ast.FunctionDef))
-    return "\n".join(ast.get_source_segment(solution.source, node) or "" for node in given)
-
-
-def _function(exercise: Exercise, task: str, say: Translator, marked: bool = False) -> str:
-    node = exercise.solution.functions[task]
-    lines = exercise.solution.source.split("\n")[node.lineno - 1 : node.body[0].lineno - 1]
-    heading = [line for line in lines if line.strip()[:1] not in "#"]
-    body = ["raise NotImplementedError  # " + say(_("Replace this line with your code."))]
-    if marked:
-        body = ["### BEGIN SOLUTION", *body, "### END SOLUTION"]
-    text = docstring(ast.get_docstring(node) or "", say, indent="    ")
-    return "\n".join([*heading, text, *(f"    {line}" for line in body)])
 
 
 def _demo(exercise: Exercise, tasks: list[str], say: Translator) -> str:

@@ -21,7 +21,7 @@ def _blocks(docstring: str) -> list[str]:
 
 
 def _units(block: str) -> list[tuple[str, str]]:
-    if ">>>" in block:
+    if ">>>" in block or re.search(r"(?m)^\s*\$ ", block):
         return []
     found = (_STEP.match(" ".join(item.split())) for item in re.split(r"\n(?=\d+\. )", block))
     return [(match[1] or "", match[2]) for match in found if match]

@@ -25,7 +25,7 @@ _OTHER_ARCHIVE = re.compile(r"(?i)\.(rar|7z)$")
 _FROM_A_PROJECT = re.compile(
     r"(?i)(readme|license|requirements)(\.md|\.txt)?|examples\.json|.*\.(ini|toml|yml|cfg)"
 )
-_DEFINED = re.compile(r"def\s+(\w{1,40})|^(\w{1,40})\s*=\s*lambda", re.MULTILINE)
+_DEFINED = re.compile(r"(?:def|class)\s+(\w{1,40})|^(\w{1,40})\s*=\s*lambda", re.MULTILINE)
 _MISSPELLINGS_TRIED = 50
 
 

@@ -3,13 +3,15 @@
 A parameter or a constant of a check is one object for the whole class.
 """
 
-import copy
 from collections import deque
-from itertools import chain, repeat
+from types import MemberDescriptorType
 from typing import Any
 
-from grader.judge.guest.values import rebuilt
+from grader.judge.guest.mirrors import MirrorClass
+from grader.judge.guest.values import become, fill, rebuilt
+from grader.judge.libraries import is_the_exercises
 
+_ATOMS = {int, float, str, bool, type(None)}
 _MUTABLE = (list, dict, set, deque)
 
 
@@ -17,40 +19,47 @@ class Arguments:
     """The containers that one check has passed, with what they held at first."""
 
     def __init__(self) -> None:
-        self._before: dict[int, tuple[Any, Any]] = {}
+        self._before: dict[int, tuple[Any, Any, dict[str, Any] | None]] = {}  # By id.
 
     def change(self, given: list[Any], sent: list[Any]) -> None:
         self.keep(given)
         for argument, now in zip(given, sent, strict=False):
-            _become(argument, rebuilt(now))
+            become(argument, rebuilt(now))
 
     def keep(self, value: Any) -> None:
-        """Remember every container in it."""
-        if isinstance(value, (*_MUTABLE, tuple)) and id(value) not in self._before:
-            self._before[id(value)] = value, copy.copy(value)
-            for item in value.values() if isinstance(value, dict) else value:
-                self.keep(item)
+        """Remember every container in it, and the attributes of the exercise's own objects."""
+        pending = [value]
+        while pending:
+            value = pending.pop()
+            cls = type(value)
+            if cls in _ATOMS or isinstance(cls, MirrorClass) or id(value) in self._before:
+                continue
+            content: Any = None
+            if isinstance(value, (*_MUTABLE, tuple)):
+                content = dict(value) if isinstance(value, dict) else list(value)
+                pending += content.values() if isinstance(value, dict) else content
+            attributes = _attributes(value) if is_the_exercises(cls) else None
+            pending += (attributes or {}).values()
+            self._before[id(value)] = value, content, attributes
 
     def undo(self) -> None:
-        for container, content in self._before.values():
-            if not isinstance(container, tuple):
-                _fill(container, content)
+        for value, content, attributes in self._before.values():
+            if isinstance(value, _MUTABLE):
+                fill(value, content)
+            if attributes is not None:
+                for name in _attributes(value).keys() - attributes.keys():
+                    object.__delattr__(value, name)
+                for name, held in attributes.items():
+                    object.__setattr__(value, name, held)
 
 
-def _become(old: Any, new: Any) -> Any:
-    """Change `old` in place where it can be, inner containers too, and give what stands for it."""
-    if not (isinstance(new, (*_MUTABLE, tuple)) and isinstance(old, type(new))):
-        return new
-    if isinstance(new, dict) and isinstance(old, dict):
-        new = {key: _become(old.get(key), value) for key, value in new.items()}
-    elif isinstance(old, list | tuple):
-        new = list(map(_become, chain(old, repeat(None)), new))
-    if isinstance(old, tuple):
-        return old if list(old) == list(new) else tuple(new)
-    _fill(old, new)
-    return old
-
-
-def _fill(container: Any, content: Any) -> None:
-    container.clear()
-    (getattr(container, "extend", None) or container.update)(content)
+def _attributes(value: object) -> dict[str, Any]:
+    if isinstance(value, type):  # The program cannot change a class.
+        return {}
+    slots = (
+        name
+        for cls in type(value).__mro__
+        for name, found in vars(cls).items()
+        if type(found) is MemberDescriptorType and is_the_exercises(cls) and hasattr(value, name)
+    )
+    return {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})

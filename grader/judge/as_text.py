@@ -24,6 +24,12 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
         yield _indented("\n".join(lines + [finding.error or ""] * (not finding.call)).rstrip())
     if finding.difference:
         yield _indented(_difference(finding.difference, say))
+    if terminals := finding.terminals:
+        yield say(_("Your program:"))
+        yield _indented(terminals.got)
+        if terminals.wanted:
+            yield say(_("What is expected:"))
+            yield _indented(terminals.wanted)
     for picture in finding.pictures:
         yield _indented(picture.text)
         yield wrapped(say(picture.caption))

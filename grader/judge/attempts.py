@@ -9,7 +9,8 @@ from grader.judge.allowance import OverLimit
 from grader.judge.caller import Caller
 from grader.judge.cases import Hidden
 from grader.judge.failures import Failure, Verdict
-from grader.judge.guest.variants import Variant, has_the_same_functions
+from grader.judge.guest.outline import CONSTANT, FUNCTION, SCRIPT_TASK
+from grader.judge.guest.variants import NOTHING, Variant, has_the_same_functions
 from grader.judge.rubric import Rubric, Skipped
 from grader.judge.session import NeverLoads, Session
 from grader.judge.source import Source
@@ -70,8 +71,9 @@ class Judge:
         self._unaided: dict[str, Attempt] = {}
         self._printing_helpers: list[str] = []
         self._identities: dict[str, str] = {}  # The function that Python gives each rival name.
-        self.own = self._session(source.outline.variants.essential)
-        if source.outline.rivals:
+        is_a_script = all(task.kind == SCRIPT_TASK for task in rubric.tasks.values())
+        self.own = self._session(NOTHING if is_a_script else source.outline.variants.essential)
+        if source.outline.rivals and not is_a_script:
             whole = self._session(source.outline.variants.whole)
             self._identities = whole.set_up.identities
             if not self._is_faithful(self.own):
@@ -79,7 +81,14 @@ class Judge:
 
     def unaided(self, task: Task) -> Attempt:
         """The best attempt with no stand-in."""
-        return self._best_variant(self.attempt(task, self.own))
+        return self._best_variant(self.attempt(task, self._first_session(task)))
+
+    def _first_session(self, task: Task, stand_ins: tuple[str, ...] = ()) -> Session:
+        """A constant has the value that an import gives it, or each guess at it would count."""
+        if task.kind == CONSTANT:
+            with suppress(NeverLoads):
+                return self._session(self._source.outline.as_imported, stand_ins)
+        return self._session(self.own.variant, stand_ins) if stand_ins else self.own
 
     def _session(self, variant: Variant, stand_ins: tuple[str, ...] = ()) -> Session:
         return self._sessions.enter_context(closing(Session(self._source, variant, stand_ins)))
@@ -114,29 +123,33 @@ class Judge:
         unaided = self._unaided.get(task.name)
         aided: Attempt | None = None
         for stand_ins in self._sets_of_stand_ins(task) if not unaided or unaided.failures else ():
-            session = self._session(self.own.variant, stand_ins)
-            attempt = self._best_variant(self.attempt(task, session))
+            attempt = self._best_variant(self.attempt(task, self._first_session(task, stand_ins)))
             if aided is None or attempt.share > aided.share:
                 aided = attempt
             if not aided.failures:
                 break
         if aided and not aided.failures:
             # One failure without them is enough to show that they made the difference.
-            unaided = unaided or self.attempt(task, self.own, until_failure=True)
+            unaided = unaided or self.attempt(task, self._first_session(task), until_failure=True)
             return aided if unaided.failures else unaided
         unaided = unaided or self.unaided(task)
-        if aided and aided.share >= unaided.share and _evidence(aided) != _evidence(unaided):
-            return aided
-        return unaided
+        if aided is None or aided.share < unaided.share:
+            return unaided
+        # A borrowed class keeps its private parts to itself, which may be why the task failed.
+        is_telling = not aided.run.session.borrows and _evidence(aided) != _evidence(unaided)
+        return aided if aided.share > unaided.share or is_telling else unaided
 
     def _sets_of_stand_ins(self, task: Task) -> Iterator[tuple[str, ...]]:
-        """Each set of failed helpers that the task calls, the largest first."""
+        """Each set of failed helpers that the task or its checks use, the largest first."""
         functions = self._source.outline.functions
         reached = functions[task.name].reaches if task.name in functions else ()
+        used = task.other_tasks_used if task.name in functions else ()
+        can_borrow = self._source.helpers is not None
         failed = [
             name
-            for name in reached
+            for name in dict.fromkeys([*reached, *used])
             if name in self._unaided
+            and (can_borrow or self._rubric.tasks[name].kind != CONSTANT)
             and self._unaided[name].failures
             # Two helpers that only call each other must not both live on the reference.
             and not (task.is_helper and name in functions and task.name in functions[name].reaches)
@@ -146,6 +159,8 @@ class Judge:
 
     def _best_variant(self, best: Attempt) -> Attempt:
         """Try the other variants until one passes. Later tasks then begin with that one."""
+        if best.run.task.kind in (CONSTANT, SCRIPT_TASK):
+            return best
         outline, tried = self._source.outline, best.run.session.variant
         for variant in outline.variants.without(outline.suspects[best.run.task.name]):
             if not best.failures or (best.run.function and best.run.obstacle()):
@@ -183,7 +198,8 @@ class Judge:
     def run_of(self, task: Task, session: Session) -> TaskRun:
         """A new run of the task, in which nothing has been asked yet."""
         expected = self._rubric.expected
-        others = [t.name for t in expected.tasks.values() if t.is_helper and t != task]
+        helpers = (t for t in expected.tasks.values() if t.is_helper and t.kind == FUNCTION)
+        others = [helper.name for helper in helpers if helper != task]
         muted = expected.leniency.muted(task, self._printing_helpers)
         options = expected.leniency.options._replace(wrapped=others, muted=muted)
         return TaskRun(task, Caller(session, expected, options), expected)
@@ -203,6 +219,8 @@ class Judge:
                 failures[check.name] = failure
                 if until_failure:
                     break
+        if failures and not (until_failure or session.borrows):  # To explain it takes every reply.
+            list(run.replies(tuple(case for case in run.first_calls if case not in run.seen)))
         if not task.prints and any(reply.output for reply in run.seen.values()):
             self._printing_helpers.append(task.name)
         return Attempt(run, counted, failures)
@@ -213,8 +231,8 @@ def _may_differ(attempt: Attempt, other: TaskRun) -> bool:
     if other.obstacle():
         return False
     failures = [f for f in attempt.failures.values() if f.verdict is not Verdict.BLOCKED]
-    replies = [f.reply for f in failures if f.reply and not f.earlier]
-    if not replies or len(replies) < len(failures):
+    replies = [f.reply for f in failures if f.reply and f.is_repeatable and not f.earlier]
+    if attempt.run.session.borrows or not replies or len(replies) < len(failures):
         return True
     for reply in sorted(replies, key=lambda reply: reply.case.size):
         with suppress(Hidden):

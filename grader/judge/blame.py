@@ -1,39 +1,38 @@
 """Say which call a failed `assert` is about, without showing the check's code."""
 
-import linecache
 import re
-import traceback
-from collections.abc import Sequence
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.i18n import Message, _
 from grader.judge.cases import Reply
+from grader.judge.culprits import (
+    CallMade,
+    Unequal,
+    compared_with,
+    culprit_of,
+    demands_the_right_answer,
+)
 from grader.judge.expected import Expected
-from grader.judge.failures import Failure, returned_but, unfinished
-from grader.judge.feedback import Difference
+from grader.judge.failures import Failure, Verdict, first_difference, returned_but, unfinished
+from grader.judge.guest.operations import CALL, LINES, SCRIPT
+from grader.judge.guest.specials import GET
 from grader.judge.guest.values import plain, text_of
+from grader.judge.live.conversation import Endless
+from grader.judge.live.retelling import Retold, retell, texts_of_the_operands
+from grader.judge.live.turns import Turn
 from grader.judge.task_run import TaskRun
-from grader.text import one_line, words_in
+from grader.judge.terminals import wrong_run
+from grader.text import one_line
 
-# What a check raises when it unpacks, indexes or adds up an answer of another shape.
-_MISFITS = (TypeError, LookupError, AttributeError, ValueError, ArithmeticError, StopIteration)
-
-
-class Unequal(AssertionError):
-    """A failed `assert left == right`. `are_calls` says which side is written as `x.f(...)`."""
-
-    def __init__(
-        self, sides: tuple[object, object], are_calls: tuple[bool, bool], *message: object
-    ) -> None:
-        super().__init__(*message)
-        self.sides, self.are_calls = sides, are_calls
-
-
-class CallMade(NamedTuple):
-    reply: Reply
-    result: Any  # What the check was given: a value, or an exception.
-    line: int  # Where the check made it.
+# What a check raises when it unpacks, indexes or adds up an answer of another shape, or opens a
+# file that was not written.
+_MISFITS = (
+    *(TypeError, LookupError, AttributeError, ValueError, ArithmeticError, StopIteration),
+    OSError,
+)
+_CANNOT = re.compile(
+    r"'(\w+)'( object)? (has no|is not|does not|doesn't)|between instances|operand"
+)
 
 
 def blame(
@@ -43,88 +42,170 @@ def blame(
 
     `is_verdict` says that the check raised it on purpose, as `assert` does.
     """
+    if crashed := next((call for call in calls if call.result is error), None):
+        return _failure_of(crashed, None, calls, run)
+    if isinstance(error, Endless):
+        odd = next((c for c in calls if c.turn and c.turn.right and not c.reply.exact), None)
+        return _failure_of(odd, error, calls, run) if odd else error
     if isinstance(error, Failure):
         return error
-    if crashed := next((call for call in calls if call.result is error), None):
-        return _in_its_place(unfinished(crashed.reply), calls, run)
-    if not is_verdict and (not isinstance(error, _MISFITS) or all(c.reply.exact for c in calls)):
-        return None
+    classes = {cls for call in calls if call.turn for cls, _place in call.turn.objects.values()}
+    if not is_verdict:
+        is_all_alike = all(call.reply.exact for call in calls) and not classes
+        if is_all_alike or not isinstance(error, _MISFITS):
+            return None
+        if _CANNOT.search(str(error)) and any(f"'{cls}'" in str(error) for cls in classes):
+            said = one_line(f"{type(error).__name__}: {error}")
+            return Failure(_("Using your object gives the error `{error}`.", error=said))
     hint = _message(error) if is_verdict else None
     if not calls:
         return Failure(hint or _("This check is not passed."))
-    culprit = _culprit(error, calls)
-    reply = culprit.reply
-    unraised = re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error))
-    failure = _not_as_compared(error, culprit, calls, run.expected)
-    if failure is None:
-        failure = wrong_answer(reply, run.expected, unraised[1] if unraised else None)
-        failure.allows_other_answers = reply.finished and not unraised
-        if culprit is calls[0] or run.expected.leniency.isolates_calls:
-            _add_a_right_answer(failure, reply, run.expected)
-    failure.hint = hint
-    if not is_verdict and type(reply.value) is type(reply.case.value) and not reply.output:
+    culprit = culprit_of(error, calls)
+    failure, reply = _failure_of(culprit, error, calls, run), culprit.reply
+    failure.hint = hint or failure.hint
+    is_explained = culprit.turn and culprit.turn.has_other_files or reply.case.kind == SCRIPT
+    right = reply.case.right
+    is_like_the_references = right is None or type(reply.value) is type(right.value)
+    if not is_verdict and is_like_the_references and not (reply.output or is_explained):
         failure.doubt = _(
             "A check of {task} met {error} on its answer.",
             task=run.task.name,
             error=type(error).__name__,
         )
-    return _in_its_place(failure, calls, run)
-
-
-def _not_as_compared(
-    error: BaseException, culprit: CallMade, calls: list[CallMade], expected: Expected
-) -> Failure | None:
-    """Where the check compared the call's own result with something, that is what was expected."""
-    if not isinstance(error, Unequal):
-        return None
-    from_a_call = [any(side is call.result for call in calls) for side in error.sides]
-    if from_a_call.count(True) != 1 or error.sides[from_a_call.index(True)] is not culprit.result:
-        return None
-    reply, wanted = culprit.reply, error.sides[from_a_call.index(False)]
-    prints, right = expected.prints(reply.case), reply.case.right
-    # `student.f(1) % 2` may be the very same small number as the result, and yet not the result.
-    is_the_references = right is not None and wanted == (right.output if prints else right.value)
-    if not (error.are_calls[from_a_call.index(True)] or is_the_references):
-        return None
-    if not prints:
-        shown = reply.quote(text_of(wanted, repr), 160)
-        return returned_but(reply, _("it should return `{right}`", right=shown))
-    if not isinstance(wanted, str):
-        return None
-    failure = wrong_answer(reply, expected)
-    failure.difference = first_difference(reply, reply.output.split("\n"), wanted.split("\n"))
     return failure
 
 
-def _add_a_right_answer(failure: Failure, reply: Reply, expected: Expected) -> None:
-    """For a first call, the reference's answer is one. The check may accept others too."""
+def _failure_of(
+    call: CallMade, error: BaseException | None, calls: list[CallMade], run: TaskRun
+) -> Failure:
+    """`error` is what the check made of the call. With none, the call's own error ended it."""
+    turn = call.turn
+    if turn and (missing := _missing_name(turn)):
+        return Failure(_("`{task}` is not written yet.", task=missing))
+    unraised = re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error or ""))
+    retold = Retold(call.reply, True)
+    if turn:
+        turns = [other.turn for other in calls if other.turn]
+        is_demanded = not error or bool(unraised) or demands_the_right_answer(error, call)
+        retold = retell(turns[: turns.index(turn) + 1], run, is_demanded)
+    reply = retold.reply
+    if reply.case.kind == SCRIPT:
+        return wrong_run(reply, run.expected)
+    if not reply.finished:
+        failure = _wrong_error(reply)
+    elif unraised:
+        failure = wrong_answer(reply, run.expected, unraised[1])
+    elif turn and turn.has_other_files:
+        failure = _wrong_file(reply, turn)
+    else:
+        failure = _wrong_result(reply, call, error, calls, run.expected)
+        for name, text in texts_of_the_operands(retold, turn, run):
+            failure.what = _(
+                "{what} `{name}` is `{text}`.", what=failure.what, name=name, text=text
+            )
+    failure.is_repeatable = retold.is_repeatable
+    if turn and turn.case and reply.case.kind == LINES and _is_right_alone(turn, run):
+        failure.after(())
+    return failure
+
+
+def _missing_name(turn: Turn) -> str | None:
+    crash = turn.answer.crash
+    is_of_the_module = turn.operation == GET and turn.args[0] == {"other": ""}
+    return turn.args[1] if is_of_the_module and crash and crash.kind == "AttributeError" else None
+
+
+def _is_right_alone(turn: Turn, run: TaskRun) -> bool:
+    """Where the earlier calls made the difference, the student is told so."""
+    alone = run.seen.get(turn.case) if turn.case else None
+    return alone is not None and alone.exact and alone.sent != turn.answer.sent
+
+
+def _wrong_error(reply: Reply) -> Failure:
+    """It may have been meant to raise, but something else."""
     right = reply.case.right
-    if expected.shows_answers or expected.prints(reply.case):
-        return  # At home it has been said if it may be, and output is too long to quote.
-    if right and right.finished and reply.finished and reply.value != right.value:
+    if reply.trap or not (reply.crash and right and right.crash and right.crash.kind):
+        return unfinished(reply)
+    if reply.error() == right.error():
+        return unfinished(reply)
+    is_the_same_kind = reply.crash.kind == right.crash.kind
+    what = _(
+        "`{call}` raised `{error}`, but it should raise `{right}`.",
+        call=str(reply.case),
+        error=reply.quote(reply.error(), 300),
+        right=reply.quote(right.error(), 300) if is_the_same_kind else right.crash.kind,
+    )
+    return Failure(what, reply, verdict=Verdict.WRONG if is_the_same_kind else Verdict.CRASHED)
+
+
+def _wrong_file(reply: Reply, turn: Turn) -> Failure:
+    assert turn.right is not None
+    mine, right, call = turn.answer.files, turn.right.files, str(reply.case)
+    name = next(name for name in [*right, *mine] if mine.get(name) != right.get(name))
+    shown = reply.quote(name)
+    if name not in mine:
+        what = _("`{call}` wrote nothing to the file `{name}`.", call=call, name=shown)
+    elif name not in right:
+        what = _("`{call}` should not write to the file `{name}`.", call=call, name=shown)
+    else:
+        what = _(
+            "After `{call}`, the file `{name}` holds `{text}`. A right one holds `{right}`.",
+            call=call,
+            name=shown,
+            text=reply.quote(repr(mine[name]), 200),
+            right=reply.quote(repr(right[name]), 200),
+        )
+    return Failure(what, reply)
+
+
+def _wrong_result(
+    reply: Reply,
+    call: CallMade,
+    error: BaseException | None,
+    calls: list[CallMade],
+    expected: Expected,
+) -> Failure:
+    """`reply` is the call as it was retold."""
+    turn, right = call.turn, reply.case.right
+    is_about_output = expected.prints(reply.case) or bool(turn and turn.has_other_output)
+    wanted = compared_with(error, call, calls) if error else []
+    if is_about_output:
+        failure = wrong_output(reply, expected)
+        if (text := _text_wanted(error, reply, wanted)) is not None:
+            failure.difference = first_difference(reply, reply.output.split("\n"), text.split("\n"))
+        failure.allows_other_answers = text is None
+        return failure
+    if right and isinstance(error, Unequal) and demands_the_right_answer(error, call):
+        wanted = [right.value] if right.finished else wanted  # Fewer lines may have another.
+    if wanted:
+        shown = reply.quote(text_of(wanted[0], repr), 160)
+        return returned_but(reply, _("it should return `{right}`", right=shown))
+    failure = wrong_answer(reply, expected)
+    failure.allows_other_answers = True
+    is_another = (
+        right and not reply.exact and reply.sent != right.sent and reply.value != right.value
+    )
+    if (
+        right and right.finished and is_another and not expected.shows_answers
+    ):  # At home it is said.
         answer = reply.show(right.sent)
         failure.what = _("{what} A right answer is `{right}`.", what=failure.what, right=answer)
+    return failure
 
 
-def _culprit(error: BaseException, calls: list[CallMade]) -> CallMade:
-    """The calls that the failing statement made or names, and of those the last that is odd."""
-    *_outer, (frame, line) = (
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if "__tracebackhide__" not in frame.f_locals
-    )
-    named = words_in(linecache.getline(frame.f_code.co_filename, line))
-    values = [frame.f_locals[name] for name in named & frame.f_locals.keys()]
-    near: list[CallMade] = [
-        c for c in calls if c.line == line or any(c.result is value for value in values)
-    ]
-    suspects = near or calls
-    return next((call for call in reversed(suspects) if not call.reply.exact), suspects[-1])
+def _text_wanted(error: BaseException | None, reply: Reply, wanted: list[Any]) -> str | None:
+    """What the check compared the whole output with, if it did."""
+    if isinstance(error, Unequal) and all(type(side) is str for side in error.sides):
+        others = [side for side in error.sides if side != reply.output]
+        wanted = wanted or (others if len(others) == 1 else [])
+    return wanted[0] if wanted and isinstance(wanted[0], str) else None
 
 
 def wrong_answer(reply: Reply, expected: Expected, unraised: str | None = None) -> Failure:
     """Say what is wrong with a reply, where no rule has. `unraised` is the error that was due."""
-    call, right = str(reply.case), reply.case.right
+    right = reply.case.right
+    if reply.case.kind == SCRIPT:
+        return wrong_run(reply, expected)
     if not reply.finished:
         return unfinished(reply)
     if unraised:
@@ -135,57 +216,43 @@ def wrong_answer(reply: Reply, expected: Expected, unraised: str | None = None) 
         and (reply.sent, reply.output) == (right.sent, right.output)
     ):
         return wrong_arguments(reply)
-    is_shown = expected.shows_answers and not reply.case.digest
-    if not expected.prints(reply.case):
-        if right and is_shown and not reply.exact:
-            return returned_but(
-                reply, _("it should return `{right}`", right=reply.show(right.sent))
-            )
-        wrong = (
-            _("this check does not accept that")
-            if reply.exact
-            else _("that is not the right answer")
-        )
-        return returned_but(reply, wrong)
+    if expected.prints(reply.case):
+        return wrong_output(reply, expected)
+    if right and expected.shows_answers and not (reply.case.digest or reply.exact):
+        return returned_but(reply, _("it should return `{right}`", right=reply.show(right.sent)))
+    if reply.exact or (right and right.crash and not right.crash.kind):
+        return returned_but(reply, _("this check does not accept that"))
+    return returned_but(reply, _("that is not the right answer"))
+
+
+def wrong_output(reply: Reply, expected: Expected) -> Failure:
+    call = str(reply.case)
     if not reply.output:
-        return Failure(_("`{call}` {reason}.", call=call, reason=_("printed nothing")), reply)
-    what = _(
-        "`{call}` printed `{text}`, which is not right.",
-        call=call,
-        text=reply.quote(reply.output, 300),
-    )
-    if not is_shown:
-        return Failure(what, reply)
-    lines = expected.tidy_lines(reply.output), expected.tidy_lines(reply.case.output)
-    return Failure(what, reply, difference=first_difference(reply, *lines))
+        failure = Failure(_("`{call}` {reason}.", call=call, reason=_("printed nothing")), reply)
+    else:
+        text = reply.quote(reply.output, 300)
+        what = _("`{call}` printed `{text}`, which is not right.", call=call, text=text)
+        failure = Failure(what, reply)
+        if expected.shows_answers and not reply.case.digest:
+            lines = expected.tidy_lines(reply.output), expected.tidy_lines(reply.case.output)
+            failure.difference = first_difference(reply, *lines)
+    failure.is_about_output = True
+    return failure
 
 
 def wrong_arguments(reply: Reply) -> Failure:
-    given = map(plain, [*reply.case.args, *reply.case.keywords.values()])
+    case = reply.case
+    if not reply.changed and case.kind != CALL:
+        return Failure(_("`{call}` leaves its arguments as they were.", call=str(case)), reply)
+    given = map(plain, [*case.args, *case.keywords.values()])
     after = ", ".join(map(reply.show, reply.changed or given))
-    what = _("After `{call}`, its arguments are `{after}`.", call=str(reply.case), after=after)
+    what = _("After `{call}`, its arguments are `{after}`.", call=str(case), after=after)
     return Failure(what, reply)
-
-
-def first_difference(reply: Reply, got: Sequence[str], wanted: Sequence[str]) -> Difference | None:
-    for number, (mine, right) in enumerate(zip_longest(got, wanted), 1):
-        if mine != right:
-            return Difference(number, None if mine is None else reply.quote(mine), right)
-    return None
 
 
 def _message(error: BaseException) -> Message | None:
     said = getattr(error, "msg", None) or next(iter(error.args), None)
     if isinstance(said, Message) or not said:
         return said or None
-    text = one_line(str(said), 500)
+    text = one_line(text_of(said, str) if not isinstance(said, str) else said, 500)
     return None if text.startswith(("DID NOT RAISE", "Regex pattern")) else Message(text)
-
-
-def _in_its_place(failure: Failure, calls: list[CallMade], run: TaskRun) -> Failure:
-    """Where the earlier calls made the difference, the student needs them to see it."""
-    reply = failure.reply
-    at = next(index for index, call in enumerate(calls) if call.reply is reply)
-    if at and reply and not reply.exact and run.ask(reply.case).exact:
-        return failure.after(tuple(call.reply.case for call in calls[:at]))
-    return failure

@@ -3,7 +3,7 @@
 from grader.judge.cases import Case, Cases, Reply, Scenario
 from grader.judge.expected import Expected
 from grader.judge.guest.calls import Options
-from grader.judge.packing import Defaults
+from grader.judge.packing import NO_DEFAULTS, Defaults
 from grader.judge.responses import Crash, Measures, Question, RunReport
 from grader.judge.runner import Trap
 from grader.judge.session import Request, Session
@@ -44,6 +44,11 @@ class Caller:
             return replies
         self._remembers = True
         return again
+
+    def run_alone(self, case: Case, fuel: int, continues: bool = False) -> Reply:
+        """The reply to one case, which may tell of a trap."""
+        replies = self.run((Scenario((case,), continues),), fuel)
+        return trapped(case, replies) if isinstance(replies, Trap) else replies[0]
 
     def _confirmed(self, request: Request, replies: list[Reply]) -> list[Reply] | Trap:
         """Repeat each scenario that went wrong, unless the first shows that nothing lingers."""
@@ -88,12 +93,13 @@ class Caller:
         return self._checked(request, self.session.run(request, in_a_new_instance)[0])
 
     def _request(self, scenarios: tuple[Scenario, ...], fuel: int, steps: int = 0) -> Request:
-        task = self._expected.tasks[scenarios[0].cases[0].task]
-        required, _takes = self.session.set_up.parameters.get(task.name, (0, 0))
-        forgotten = self._expected.leniency.defaults_to_pass(task, required)
+        defaults = NO_DEFAULTS
+        if task := self._expected.tasks.get(scenarios[0].cases[0].task):
+            required, _takes = self.session.set_up.parameters.get(task.name, (0, 0))
+            forgotten = self._expected.leniency.defaults_to_pass(task, required)
+            defaults = Defaults(task.name, task.required, forgotten)
         spied = (case.spied for scenario in scenarios for case in scenario.cases if case.spied)
         options = self.options._replace(wrapped=(), spied=next(spied, None))
-        defaults = Defaults(task.name, task.required, forgotten)
         return Request(scenarios, fuel, options, steps, defaults)
 
     def _checked(self, request: Request, report: RunReport | Trap) -> RunReport | Trap:
@@ -162,11 +168,8 @@ class Caller:
         return is_same and reply.changed == right.changed and not reply.asked
 
 
-def only_reply(case: Case, replies: list[Reply] | Trap) -> Reply:
-    """For a scenario of one case, where a trap can be nothing else's doing."""
-    if isinstance(replies, Trap):
-        return Reply(case, crash=_TRAP_MEANS.get(replies), trap=replies)
-    return replies[0]
+def trapped(case: Case, trap: Trap) -> Reply:
+    return Reply(case, crash=_TRAP_MEANS.get(trap), trap=trap)
 
 
 def each_alone(cases: Cases) -> tuple[Scenario, ...]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from grader.judge.decoder import converted
 from grader.judge.guest.digests import digest
-from grader.judge.guest.operations import CALL, OPERATIONS
+from grader.judge.guest.operations import CALL, LINES, OPERATIONS
 from grader.judge.guest.values import rebuilt
-from grader.judge.responses import Crash
+from grader.judge.responses import Crash, ScriptRun
 from grader.judge.runner import Trap
 from grader.text import one_line
+
+_MOST_LINES_SHOWN = 30
 
 
 class Hidden(BaseException):
@@ -66,6 +69,18 @@ class Case:
     @property
     def size(self) -> tuple[int, ...]:
         return (*self.rank, self.work // 100_000, len(str(self)))
+
+    @property
+    def lines_before(self) -> tuple[str, ...]:
+        """If it is several lines, those that lead up to the last, which is its `str`."""
+        earlier = "\n".join(self.args[:-1]).splitlines() if self.kind == LINES else []
+        if len(earlier) > _MOST_LINES_SHOWN:
+            earlier = [
+                *earlier[: _MOST_LINES_SHOWN // 2],
+                "...",
+                *earlier[-_MOST_LINES_SHOWN // 2 :],
+            ]
+        return tuple(one_line(line, 1000) for line in earlier)
 
     def __str__(self) -> str:
         code = OPERATIONS[self.kind].as_code(self.task, self.args, self.keywords)
@@ -139,3 +154,9 @@ class Reply:
         if self.crash is None:
             return ""
         return one_line(f"{self.crash.kind}: {self.crash.message}".removesuffix(": "))
+
+
+def script_run(reply: Reply) -> ScriptRun | None:
+    """What the reply to a script's case holds. None if the run was stopped, or printed too much."""
+    run = converted(reply.value, ScriptRun) if type(reply.value) is dict else None
+    return run if run and run.dialogue else None

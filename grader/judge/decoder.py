@@ -40,6 +40,15 @@ def decode(body: str | Trap, shape: type[T]) -> T | Trap:
     return decoded
 
 
+def converted(value: Any, shape: type[T]) -> T | None:
+    """The same for a value that is JSON no longer. None means that it does not fit."""
+    try:
+        result: T = _converter(shape)(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return None
+    return result
+
+
 def _refuse(data: object) -> NoReturn:
     raise ValueError(data)
 

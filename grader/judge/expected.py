@@ -3,15 +3,18 @@
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from grader.judge.allowance import Allowance
 from grader.judge.arguments import Arguments
-from grader.judge.cases import Case, Cases, Hidden, Reply
+from grader.judge.cases import Case, Cases, Hidden, Reply, script_run
 from grader.judge.guest.digests import digest
-from grader.judge.guest.operations import CALL, OPERATIONS
+from grader.judge.guest.operations import CALL, OPERATIONS, SCRIPT
+from grader.judge.guest.scripts import gist_of
 from grader.judge.guest.values import tidy_lines
 from grader.judge.leniency import Leniency
+from grader.judge.live.host_link import HostLink
 from grader.judge.runner import Runner
 from grader.judge.source import HelperAnswers, Source
 from grader.judge.tasks import Task
@@ -30,7 +33,12 @@ class Expected(ABC):
 
     shows_answers = False  # Whether feedback may give an answer that is not hidden.
 
-    def __init__(self, runner: Runner, leniency: Leniency, same_text: dict[str, str]) -> None:
+    def __init__(
+        self, name: str, runner: Runner, leniency: Leniency, same_text: dict[str, str]
+    ) -> None:
+        self.name = name  # Of the module that students write.
+        self.names: tuple[str, ...] = ()  # All that the reference's module has.
+        self.also_used: tuple[str, ...] = ()  # Those that are no tasks, but that checks use.
         self.runner = runner
         self.leniency = leniency
         self.same_text = same_text  # Printed text that counts as other text.
@@ -47,15 +55,22 @@ class Expected(ABC):
         """The `reference` that a check receives."""
         raise Hidden
 
+    def borrowed(self, link: HostLink, links: ExitStack) -> dict[str, Any]:
+        """By name, the stand-ins that are mirrors of the reference's own. `links` closes them."""
+        return {}
+
     def case(self, task: str, /, *args: Any, **keywords: Any) -> Case:
         """A call. Equal calls are one object, so that all checks share the student's one reply."""
         return self.operation(CALL, task, *args, **keywords)
 
     def operation(self, kind: str, task: str, /, *args: Any, **keywords: Any) -> Case:
         """A case of any kind."""
+        self.require_known(kind)
+        return self._interned(kind, task, pickle.dumps((args, keywords)))
+
+    def require_known(self, kind: str) -> None:
         if kind not in OPERATIONS:
             raise ValueError(f"no operation is called {kind}. There are: {', '.join(OPERATIONS)}")
-        return self._interned(kind, task, pickle.dumps((args, keywords)))
 
     def _interned(self, kind: str, task: str, arguments: bytes) -> Case:
         if (kind, task, arguments) not in self._cases:
@@ -68,9 +83,11 @@ class Expected(ABC):
 
     def prints(self, case: Case) -> bool:
         """Whether its answer is what it prints, and not what it returns."""
-        return case.kind == CALL and self.tasks[case.task].prints
+        return case.kind == CALL and case.task in self.tasks and self.tasks[case.task].prints
 
     def answer_in(self, reply: Reply) -> Any:
+        if reply.case.kind == SCRIPT:
+            return gist_of(reply.value, self.same_text) if script_run(reply) else None
         return self.tidy_lines(reply.output) if self.prints(reply.case) else reply.value
 
     def digest_of(self, reply: Reply) -> str:
@@ -80,4 +97,13 @@ class Expected(ABC):
         self, cells: Sequence[str], allowance: Allowance | None = None, modules: Sequence[str] = ()
     ) -> Source:
         """Any program, read for these tasks."""
-        return Source(self.runner, cells, self.tasks, allowance, self.helpers, self.tools, modules)
+        return Source(
+            self.runner,
+            cells,
+            self.tasks,
+            allowance,
+            self.helpers,
+            self.tools,
+            modules,
+            self.also_used,
+        )

@@ -1,11 +1,12 @@
 """How a check fails. Every way, a failed `assert` included, ends as one `Failure`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
+from itertools import zip_longest
 
 from grader.i18n import Message, _
 from grader.judge.cases import Cases, Reply
-from grader.judge.feedback import Difference, Picture
+from grader.judge.feedback import Difference, Picture, Terminals
 from grader.judge.runner import Trap
 
 Sketch = Callable[[], Picture | None]  # Of thousands of failures, only one is ever drawn.
@@ -49,6 +50,10 @@ class Failure(BaseException):
         self.earlier: Cases = ()  # What must be called first for it to go wrong.
         self.doubt: Message | None = None  # Why a person should look.
         self.allows_other_answers = False  # The check may accept more than the reference's.
+        self.is_about_output = False  # Its value is right, and what it printed is not.
+        self.is_repeatable = True  # Running the reply's case shows it again.
+        self.lines: tuple[int, ...] = ()  # Where the program broke a rule.
+        self.terminals: Terminals | None = None
         self.needed: tuple[str, ...] = ()  # If it is blocked, the functions that did not pass.
 
     @property
@@ -89,3 +94,10 @@ def unfinished(reply: Reply) -> Failure:
     else:
         what = _("`{call}` made Python itself stop.", call=call)
     return Failure(what, reply, verdict=Verdict.OVER_BUDGET if reply.ran_away else Verdict.CRASHED)
+
+
+def first_difference(reply: Reply, got: Sequence[str], wanted: Sequence[str]) -> Difference | None:
+    for number, (mine, right) in enumerate(zip_longest(got, wanted), 1):
+        if mine != right:
+            return Difference(number, None if mine is None else reply.quote(mine), right)
+    return None

@@ -27,6 +27,14 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Terminals:
+    """A script's run as a terminal would show it, and the run that was expected."""
+
+    got: str
+    wanted: str | None
+
+
+@dataclass(frozen=True)
 class Finding:
     """One cause of lost points."""
 
@@ -38,6 +46,7 @@ class Finding:
     error: str | None = None
     lines: tuple[SourceLine, ...] = ()
     difference: Difference | None = None
+    terminals: Terminals | None = None
     pictures: tuple[Picture, ...] = ()
 
 

@@ -13,6 +13,7 @@ from grader.judge.cases import Hidden
 from grader.judge.failures import Failure, Verdict
 from grader.judge.feedback import Finding, LeftOut
 from grader.judge.guest import advice
+from grader.judge.guest.operations import CALL, SCRIPT
 from grader.judge.locating import MAX_LINES, Place, locate
 from grader.judge.mistakes import UNCALLABLE, UNIVERSAL, Mistake
 from grader.judge.origins import Origin, crash_lines, failed_line
@@ -112,17 +113,19 @@ def _lines_to_look_at(attempt: Attempt, places: list[Place]) -> tuple[int, ...]:
 
 def finding_of(failure: Failure, run: TaskRun, rubric: Rubric, program: Program) -> Finding:
     lines, error, hint = _trouble(failure, run)
+    case = failure.reply.case if failure.reply else None
     pictures = [rubric.illustrate(Student(run), failure)]
     with suppress(Hidden):
         pictures.insert(0, failure.picture() if failure.picture else None)
     return Finding(
         what=failure.what,
-        call=str(failure.reply.case) if failure.reply else None,
-        earlier_calls=tuple(map(str, failure.earlier)),
+        call=str(case) if case else None,
+        earlier_calls=(*map(str, failure.earlier), *(case.lines_before if case else ())),
         hint=failure.hint or hint,
         error=error,
         lines=_lines(program, lines),
         difference=failure.difference,
+        terminals=failure.terminals,
         pictures=tuple(picture for picture in pictures if picture),
     )
 
@@ -133,14 +136,14 @@ def _trouble(failure: Failure, run: TaskRun) -> tuple[tuple[int, ...], str | Non
     if function and function.error:
         return _at(Origin(function.error[0], "SyntaxError", function.error[1]), run)
     if reply is None or reply.finished:
-        return (), None, None
+        return failure.lines, None, None
     if origin := failed_line(run, reply):
         return _at(origin, run)
     lines, kind = crash_lines(run, reply), reply.crash.kind if reply.crash else ""
     if kind == "SyntaxError" and lines and reply.crash:
         return _at(Origin(lines[0], kind, reply.crash.message), run)
     lacking = run.task.parameters[run.takes : len(reply.case.args)]
-    if kind == "TypeError" and not lines and lacking and function:
+    if kind == "TypeError" and not lines and lacking and function and reply.case.kind == CALL:
         hint = _(
             "Your `{task}` has no parameter `{name}`, as the skeleton's does.",
             task=run.task.name,
@@ -149,6 +152,12 @@ def _trouble(failure: Failure, run: TaskRun) -> tuple[tuple[int, ...], str | Non
         return (function.line,), reply.error(), hint
     if reply.asked and kind == "ValueError":  # As from int() of the empty line that it was given.
         kind = "EOFError"
+    right = reply.case.right
+    if right and right.crash and right.crash.kind:  # It was meant to raise.
+        is_raised = reply.crash and reply.crash.operation == "RAISE_VARARGS"
+        kind = "" if is_raised else kind
+    if reply.case.kind == SCRIPT and kind == "EOFError":
+        return lines, reply.error(), _("The program asks for more input than is typed.")
     meaning = advice.ENDLESS if reply.ran_away else advice.ERROR_MEANS.get(kind)
     return lines, reply.error() or None, Message(meaning) if meaning else None
 

@@ -56,16 +56,21 @@ def leniency(forgiving: bool) -> Leniency:
     return Forgiving() if forgiving else Leniency()
 
 
-class _AnySequence(list[Any]):
+class AnySequence(list[Any]):
+    """A list that equals a tuple with the same items."""
+
     def __eq__(self, other: object) -> bool:
         return list(self) == (list(other) if isinstance(other, list | tuple) else other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)  # A check may pass it back, and the guest has no such class.
+
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple(self))
 
 
 def _equal_to_tuples(value: Any) -> Any:
-    return _AnySequence(map(_equal_to_tuples, value)) if isinstance(value, list) else value
+    return AnySequence(map(_equal_to_tuples, value)) if isinstance(value, list) else value

@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 from grader.errors import GraderFault
 from grader.judge.allowance import Allowance, OverLimit
 from grader.judge.attempts import Attempt, Judge
-from grader.judge.cases import Case, Cases, Hidden, Scenario
+from grader.judge.cases import Case, Cases, Hidden, Reply, Scenario
 from grader.judge.decoder import decode
 from grader.judge.failures import Failure
 from grader.judge.guest.advice import TO_QUESTION
+from grader.judge.guest.operations import SCRIPT
+from grader.judge.guest.outline import SCRIPT_TASK
 from grader.judge.packing import pack_scenarios
 from grader.judge.responses import EditsTried, Step
 from grader.judge.rubric import Rubric
@@ -115,6 +117,8 @@ class _Search:
         editable = [
             at for at in self._session.variant.steps if own.intersection(outline.steps[at].names)
         ]
+        if run.task.kind == SCRIPT_TASK:
+            editable = [at for at, step in enumerate(outline.steps) if step.defines not in others]
         reply = self._session.ask_guest(
             "plan_edits",
             _REQUEST_FUEL,
@@ -149,29 +153,34 @@ class _Search:
     def _probe(self, failure: Failure) -> dict[str, Any] | None:
         reply = failure.reply
         if (
-            not reply
+            not (reply and failure.is_repeatable)
             or reply.case.task != self._run.task.name
             or reply.case.work > _MOST_PROBE_FUEL
         ):
             return None
-        probe = self._probe_of(reply.case, failure.earlier)
+        probe = self._probe_of(reply.case, failure.earlier, failure.is_about_output)
         if self._is_open and failure.allows_other_answers:
-            expected = self._rubric.expected
-            answer = expected.answer_in(reply) if probe["prints"] else reply.sent
-            probe["refused"] = [answer, reply.changed]
+            probe["refused"] = [self._answer(reply, probe["prints"]), reply.changed]
         return probe
 
-    def _probe_of(self, case: Case, earlier: Cases = ()) -> dict[str, Any]:
+    def _answer(self, reply: Reply, prints: bool) -> Any:
+        """As the guest will have it."""
+        if reply.case.kind == SCRIPT:
+            return self._rubric.expected.answer_in(reply)
+        return self._rubric.expected.tidy_lines(reply.output) if prints else reply.sent
+
+    def _probe_of(self, case: Case, earlier: Cases = (), prints: bool = False) -> dict[str, Any]:
         right, calls = case.right, (*earlier, case)
         assert right is not None
-        prints = self._rubric.expected.prints(case)
-        answer = self._rubric.expected.tidy_lines(right.output) if prints else right.sent
+        prints = prints or self._rubric.expected.prints(case)
+        answer = self._answer(right, prints)
         asks_its_helper = right.spied and self._run.watched(self._run.ask(case)).spied
         spied = case.spied if asks_its_helper else None
         return {
             "scenario": pack_scenarios((Scenario(calls),)),
             "steps": 2000 + sum(call.work for call in calls) // 150,
             "prints": prints,
+            "is_script": case.kind == SCRIPT,
             "refused": None,
             "spied": spied,
             "salt": case.digest and case.salt,

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from grader.judge.cases import Reply
+from grader.judge.guest.operations import SCRIPT
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
 
@@ -17,6 +18,8 @@ class Origin(NamedTuple):
 def failed_line(run: TaskRun, reply: Reply) -> Origin | None:
     """The top-level line that should have given a missing name its value, and could not run."""
     crash, session = reply.crash, run.session
+    if reply.case.kind == SCRIPT:  # It ran as a whole.
+        return None
     name = re.search(r"'(\w+)'", crash.message) if crash and crash.kind == "NameError" else None
     failed = [Origin(line, "SyntaxError", message) for line, message in session.outline.unreadable]
     failed += [Origin(line, c.kind, c.message) for line, c in session.set_up.failures.items()]

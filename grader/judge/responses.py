@@ -5,11 +5,14 @@ from typing import Annotated, Any
 
 from grader.judge.decoder import Limit
 from grader.judge.guest.calls import MAX_NAME, MAX_SPIED, MAX_VARIABLES
+from grader.judge.guest.files import MAX_BYTES, MAX_FILES, MAX_PATH
 from grader.judge.guest.variants import Variant, Variants
 
 _Short = Annotated[str, Limit(2000)]
 _Count = Annotated[int, Limit(10**12)]
 _Name = Annotated[str, Limit(MAX_NAME)]
+_Path = Annotated[str, Limit(2 * MAX_PATH)]
+_Hex = Annotated[str, Limit(2 * MAX_BYTES, "[0-9a-f]*")]
 _Simple = Annotated[str, Limit(7, r"True|False|None|-?[0-9]{1,6}|\.\.\.|")]
 
 
@@ -66,6 +69,44 @@ class RunReport:
     @property
     def ran_out_of_memory(self) -> bool:
         return any(crash.kind == "MemoryError" for crash in self.crashes.values())
+
+
+@dataclass(frozen=True)
+class GuestMessage:
+    """The guest's turn in a conversation: an outcome, or a callback. Values may hold handles."""
+
+    operation: _Name
+    args: list[Any] = field(default_factory=list)
+    keywords: dict[str, Any] = field(default_factory=dict)
+    crash: Crash | None = None
+    changed: dict[int, Any] = field(default_factory=dict)  # Shared containers, by key.
+    dropped: list[int] = field(default_factory=list)
+    output: str = ""
+    errors: str = ""
+    overflowed: bool = False
+    written: Annotated[dict[_Path, _Hex | None], Limit(MAX_FILES)] = field(default_factory=dict)
+    removed: Annotated[list[_Path], Limit(MAX_FILES)] = field(default_factory=list)
+    nesting: _Count = 0
+    used: tuple[_Short, _Count] | None = None  # A forbidden name, and the line that called it.
+
+
+@dataclass(frozen=True)
+class ScriptRun:
+    """What a script did, as `subprocess.run` would tell it. `files` has those that are left.
+
+    >>> ScriptRun(["Name: ", "Ana\\n", "Hello, Ana\\n"], "", 0, {}).stdout
+    'Name: Hello, Ana\\n'
+    """
+
+    dialogue: list[str]  # What it printed and what was typed, in turn.
+    stderr: str
+    returncode: int
+    files: dict[str, str]
+    waited_for_more: bool = False  # It read on, after all that was typed.
+
+    @property
+    def stdout(self) -> str:
+        return "".join(self.dialogue[::2])
 
 
 @dataclass(frozen=True)

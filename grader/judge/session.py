@@ -18,7 +18,7 @@ from grader.judge.source import OUTLINE_FUEL, Source
 LOAD_FUEL = 2_000_000_000  # About three million lines of Python.
 _EXPENSIVE_LOAD = 5_000_000  # Above this, a fresh module is made from a snapshot.
 _SECOND_OPINION_FUEL = 2_000_000_000
-_HELPER_CALL_FUEL = 500_000  # What the time that it takes to ask the reference is worth.
+HELPER_CALL_FUEL = 500_000  # What the time that it takes to ask the reference is worth.
 _FUEL_PER_CHARACTER = 100
 
 
@@ -62,12 +62,13 @@ class Session:
     ) -> None:
         self.source = source
         self.outline = source.outline
-        self.variant = variant or source.outline.variants.essential
+        self.variant = source.outline.variants.essential if variant is None else variant
         self.stand_ins = tuple(stand_ins)
         self.requests_made = 0
         self.uses_a_snapshot = False
         self._shared = source.instance()
         self._new: Instance | None = None  # It holds the latest module, if `_shared` does not.
+        self._idle: Instance | None = None  # A conversation has ended in it.
         self._since_load: list[Request] = []
         self._first_load_fuel = self._fuel_per_load = 0
         try:
@@ -133,12 +134,31 @@ class Session:
         return self.source.request(self._shared, name, fuel, **arguments).body
 
     @property
+    def borrows(self) -> bool:
+        """Whether a stand-in is the reference's own object, which only a conversation can reach."""
+        return any(self.source.tasks[name].is_borrowed for name in self.stand_ins)
+
+    def instance_for_a_conversation(self) -> Instance:
+        """It has the program, and nothing that an earlier module could have left."""
+        idle, self._idle = self._idle, None
+        return idle or self._start(self.source.instance())
+
+    def take_back(self, instance: Instance) -> None:
+        """A program that imports nothing can leave nothing behind, so its instance serves again."""
+        if instance.alive and self._idle is None and not self.source.has_imports:
+            self._idle = instance
+        else:
+            instance.close()
+
+    @property
     def reached(self) -> int:
         return self._shared.reached
 
     def close(self) -> None:
         self._shared.close()
         self._replace_new(None)
+        if self._idle:
+            self._idle.close()
 
     def _replace_new(self, instance: Instance | None) -> None:
         if self._new:
@@ -148,9 +168,10 @@ class Session:
     def _ask_helper(self, call: str, fuel: int) -> HelperAnswer:
         if self.source.helpers is None:
             return HelperAnswer(Trap.OTHER, 0)
-        answer = self.source.helpers.answer(call, self.stand_ins, fuel)
+        allowed = tuple(name for name in self.stand_ins if not self.source.tasks[name].is_borrowed)
+        answer = self.source.helpers.answer(call, allowed, fuel)
         characters = len(call) + (len(answer.effect) if isinstance(answer.effect, str) else 0)
-        work = max(answer.fuel, _HELPER_CALL_FUEL)
+        work = max(answer.fuel, HELPER_CALL_FUEL)
         self.source.allowance.charge(work + _FUEL_PER_CHARACTER * characters)
         return answer
 
@@ -171,7 +192,9 @@ class Session:
             variant=self.variant._replace(steps=self._steps),
             names=self.outline.names,
             stand_ins={task.name: [*task.parameters, *task.keyword_only] for task in replaced},
-            known=helpers and {task: helpers.known(task) for task in self.stand_ins},
+            known={
+                t.name: helpers.known(t.name) for t in replaced if helpers and not t.is_borrowed
+            },
         )
         if isinstance(started, Trap):
             raise GraderFault("the runner failed while starting")

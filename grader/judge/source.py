@@ -32,7 +32,8 @@ class Source:
     """A program with its outline. None of it has run yet. All its sessions share one allowance.
 
     The last cells are the student's other `modules`. `tools` are the handout's modules, and a
-    statement that imports one is left out. It raises `OverLimit` for a program too large to read.
+    statement that imports one is left out. `also_used` has the names that the checks use beside the
+    tasks. It raises `OverLimit` for a program too large to read.
 
         source = expected.source(["def mean(numbers): return 0"])
         assert "mean" in source.outline.functions
@@ -47,6 +48,7 @@ class Source:
         helpers: HelperAnswers | None = None,
         tools: Sequence[str] = (),
         modules: Sequence[str] = (),
+        also_used: Sequence[str] = (),
     ) -> None:
         self.runner = runner
         self.cells = cells
@@ -58,7 +60,12 @@ class Source:
         self.endless: set[int] = set()  # Steps that trapped, and are done without.
         self._spare: Instance | None = runner.start()
         wanted = {
-            name: {"names": [name, *task.aliases], "helpers": task.helpers}
+            name: {
+                "kind": task.kind,
+                "names": [name, *task.aliases],
+                "helpers": task.helpers,
+                "blanks": task.blanks,
+            }
             for name, task in tasks.items()
         }
         body, _fuel = self.request(
@@ -69,6 +76,7 @@ class Source:
             tasks=wanted,
             tools=tools,
             modules=modules,
+            also_used=also_used,
         )
         outline = decode(body, Outline)
         if outline is Trap.OTHER:  # No student code has run yet, so this one is ours.

@@ -8,19 +8,26 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from grader.judge.arguments import Arguments
-from grader.judge.blame import CallMade, wrong_answer
-from grader.judge.cases import Case, Cases, Hidden, Reply
+from grader.judge.blame import wrong_answer
+from grader.judge.cases import Case, Cases, Hidden, Reply, script_run
+from grader.judge.culprits import CallMade
 from grader.judge.failures import Failure, blocked, unfinished
-from grader.judge.guest.operations import CALL
-from grader.judge.responses import Measures, Question
+from grader.judge.guest.mirrors import mirror_of
+from grader.judge.guest.operations import CALL, SCRIPT
+from grader.judge.guest.outline import FUNCTION
+from grader.judge.live.context import CheckContext
+from grader.judge.live.conversation import Conversation
+from grader.judge.live.describing import is_data
+from grader.judge.live.retelling import as_reply, unlisted_case
+from grader.judge.live.turns import Turn
+from grader.judge.responses import Measures, Question, ScriptRun
 from grader.judge.task_run import TaskRun
 
 Rule = Callable[[Reply], None]  # It raises Failure, or accepts the reply.
 
 
 class Student:
-    """One student's program, as one check sees it. Each task is a method.
+    """One student's program, as one check sees it. Each name in it is an attribute.
 
     A call behaves as in Python, though it runs somewhere else. docs/exercises.md lists the rest,
     which is for checks that make many calls, or that look at how a call runs.
@@ -29,46 +36,64 @@ class Student:
             assert student.mean([1, 2]) == 1.5
     """
 
-    def __init__(self, run: TaskRun, arguments: Arguments | None = None) -> None:
+    def __init__(self, run: TaskRun, context: CheckContext | None = None) -> None:
         self._run = run
-        self._arguments = arguments or Arguments()
-        self._calls: list[CallMade] = []
+        self._context = context or CheckContext()
+        self._calls: list[CallMade] = []  # Those that had a module to themselves.
+        self._turns: list[Turn] = []  # The rest, which share the conversation's.
+        self._conversation: Conversation | None = None
         self.task = run.task
         self.is_misnamed = run.is_misnamed
         self.requires, self.takes = run.requires, run.takes
         self.stand_ins = run.session.stand_ins
         # A task may have the name of a method below, so those never reach one another by `self`.
         for name in run.expected.tasks.keys() & {*vars(self), *vars(Student)}:
-            vars(self)[name] = partial(Student.perform, self, CALL, name)
+            if run.expected.tasks[name].kind == FUNCTION:
+                vars(self)[name] = partial(Student.perform, self, CALL, name)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._run.expected.tasks:
+        expected = self._run.expected
+        if name in expected.tasks and expected.tasks[name].kind == FUNCTION:
+            return partial(Student.perform, self, CALL, name)
+        if name not in expected.names:
             raise AttributeError(f"`student` has no task or method called {name}")
-        return partial(Student.perform, self, CALL, name)
+        return conversation_of(self).look_up(name)
 
     def perform(self, kind: str, task: str, /, *args: Any, **keywords: Any) -> Any:
         """One operation of any kind. A task that is annotated `-> None` gives what it printed."""
-        run, line = self._run, sys._getframe(1).f_lineno
-        leniency = run.expected.leniency
-        case = run.expected.operation(kind, task, *args, **keywords)
-        earlier = [] if leniency.isolates_calls else [call.reply.case for call in self._calls]
-        reply = run.ask_after(earlier, case) if earlier else run.ask(case)
-        given = [*args, *keywords.values()]
+        run = self._run
+        is_isolated = run.expected.leniency.isolates_calls or kind == SCRIPT
+        needs_a_conversation = self._context.is_observed or run.session.borrows
+        if is_isolated and not needs_a_conversation and is_data((args, keywords)):
+            return Student._alone(
+                self,
+                run.expected.operation(kind, task, *args, **keywords),
+                [*args, *keywords.values()],
+            )
+        run.expected.require_known(kind)
+        value = conversation_of(self).request(kind, (task, *args), keywords)
+        prints = kind == CALL and task in run.expected.tasks and run.expected.tasks[task].prints
+        if prints and self._turns and not conversation_of(self).depth:
+            value = self._turns[-1].result = self._turns[-1].answer.output
+        return value
+
+    def _alone(self, case: Case, given: list[Any]) -> Any:
+        """In a module of its own, so that any check can have the same reply."""
+        reply, line = self._run.ask(case), sys._getframe(2).f_lineno
         if reply.changed:
-            self._arguments.change(given, reply.changed)
+            self._context.arguments.change(given, reply.changed)
         result: Any
-        if not reply.finished:
+        has_a_result = reply.finished or (case.kind == SCRIPT and reply.value)
+        if not has_a_result:
             result = _as_raised(reply)
-        elif run.expected.prints(case):
+        elif self._run.expected.prints(case):
             result = reply.output
+        elif case.kind == SCRIPT:
+            result = reply.value
         else:
-            result = leniency.comparable(reply.sent)
-            at = reply.is_argument
-            # The guest's word that it returned its argument is not enough.
-            if at is not None and at in range(len(given)) and given[at] == result:
-                result = given[at]
+            result = self._run.expected.leniency.comparable(reply.sent)
         self._calls.append(CallMade(reply, result, line))
-        if not reply.finished:
+        if not has_a_result:
             raise result
         return result
 
@@ -91,16 +116,16 @@ class Student:
 
     def passes(self, check: Callable[..., object]) -> bool:
         """`check` takes `student`, and perhaps `reference`. To raise, or return False, fails."""
-        other = Student(self._run, self._arguments)
+        other = Student(self._run, self._context)
         try:
             if _takes_the_reference(check):
-                result = check(other, self._run.expected.fixture(self._arguments))
+                result = check(other, self._run.expected.fixture(self._context.arguments))
             else:
                 result = check(other)
         except (Failure, AssertionError):
             return False
         except Exception:
-            if all(call.reply.exact for call in other._calls):
+            if all(call.reply.exact for call in calls_of(other)):
                 raise
             return False
         return result is not False
@@ -160,19 +185,44 @@ def _takes_the_reference(check: Callable[..., object]) -> bool:
     return len(inspect.signature(check).parameters) > 1
 
 
+def conversation_of(student: Student) -> Conversation:
+    if student._conversation is None:
+        student._conversation = Conversation(student._run, student._context, student._turns)
+    return student._conversation
+
+
+def run_as_a_script(student: Student, args: tuple[str, ...], given: dict[str, Any]) -> ScriptRun:
+    """`given` has `stdin` and `files`. A run that has to be stopped fails the check."""
+    run = student._run
+    left = Student.perform(student, SCRIPT, run.expected.name, *args, **given)
+    reply = Reply(run.expected.operation(SCRIPT, run.expected.name, *args, **given), value=left)
+    if (done := script_run(reply)) is None:
+        raise wrong_answer(reply, run.expected)
+    if student._calls and student._calls[-1].result is left:
+        student._calls[-1] = student._calls[-1]._replace(
+            result=done, line=sys._getframe(2).f_lineno
+        )
+    return done
+
+
 def calls_of(student: Student) -> list[CallMade]:
     """What a check has called so far, for `blame`."""
-    return student._calls
+    run = student._run
+    return student._calls + [
+        CallMade(as_reply(turn, unlisted_case(turn, run)), turn.result, turn.line, turn)
+        for turn in student._turns
+    ]
+
+
+def count_of_calls(student: Student) -> int:
+    return len(student._calls) + len(student._turns)
 
 
 def _as_raised(reply: Reply) -> BaseException:
     """The built-in exception, so that `pytest.raises` sees it. Anything else fails the check."""
     kind = getattr(builtins, reply.crash.base, None) if reply.crash else None
-    if not (reply.crash and isinstance(kind, type) and issubclass(kind, Exception)):
-        return unfinished(reply)
-    try:
-        error = kind.__new__(kind)
-    except TypeError:  # A group of exceptions.
-        return unfinished(reply)
-    error.args = (reply.crash.message,)
-    return error
+    if reply.crash and isinstance(kind, type) and issubclass(kind, Exception):
+        with suppress(TypeError):  # A group of exceptions cannot be made so.
+            error: BaseException = mirror_of(kind, (reply.crash.message,))
+            return error
+    return unfinished(reply)

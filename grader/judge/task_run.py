@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 from grader.i18n import _
 from grader.judge import budget
-from grader.judge.caller import WATCHED_STEPS, Caller, each_alone, only_reply
+from grader.judge.caller import WATCHED_STEPS, Caller, each_alone
 from grader.judge.cases import Case, Cases, Hidden, Reply, Scenario
 from grader.judge.expected import Expected
 from grader.judge.failures import Failure, Verdict
+from grader.judge.guest.outline import FUNCTION
 from grader.judge.responses import Function, Measures, Question
 from grader.judge.runner import Trap
 from grader.judge.tasks import Task
@@ -35,12 +36,14 @@ class TaskRun:
         self.expected = expected
         self.session = session = caller.session
         # A function that no statement names, but that the top-level code made, is written too.
-        made = Function(line=1) if task.name in session.set_up.parameters else None
+        is_made = task.kind == FUNCTION and task.name in session.set_up.parameters
+        made = Function(line=1) if is_made else None
         self.function = session.outline.functions.get(task.name, made)
-        self.spelling = session.outline.names[task.name]
+        self.spelling = session.outline.names.get(task.name, task.name)
         self.requires, self.takes = session.set_up.parameters.get(task.name, (0, 0))
         self.seen: dict[Case, Reply] = {}  # Each as it is in a fresh module.
         self.cases: dict[Case, None] = {}  # All that were run in any way, in order.
+        self.first_calls: dict[Case, None] = {}  # Those with which conversations began.
         self._kept: dict[tuple[str, object], Any] = {}  # All other results, by what was asked.
         self._in_module: tuple[int, list[Case]] = 0, []  # After which request, and with what calls.
 
@@ -77,18 +80,26 @@ class TaskRun:
         known = self.seen.get(case)
         if known is None or (with_its_fuel and not (known.fuel or known.trap)):
             usual = self._fuel((case,))
-            known = only_reply(case, self.caller.run((Scenario((case,)),), fuel or usual))
+            known = self.caller.run_alone(case, fuel or usual)
             self.seen[case] = known
             self._in_module = self.session.requests_made, [case]
         return _unless_it_waits(known)
+
+    def note(self, reply: Reply) -> Reply:
+        """Keep a reply that a conversation got, so that its case need not be run."""
+        self.expected.answer((reply.case,))
+        return self.seen.setdefault(reply.case, reply)
+
+    def budget_for(self, case: Case) -> int:
+        return self._fuel((case,))
 
     def ask_after(self, earlier: list[Case], case: Case) -> Reply:
         """The reply in a module that has had those calls."""
         fuel = self._fuel((case,))
         if self._in_module != (self.session.requests_made, earlier):
             for index, call in enumerate(earlier):
-                self.caller.run((Scenario((call,), continues=index > 0),), self._fuel((call,)))
-        reply = only_reply(case, self.caller.run((Scenario((case,), continues=True),), fuel))
+                self.caller.run_alone(call, self._fuel((call,)), continues=index > 0)
+        reply = self.caller.run_alone(case, fuel, continues=True)
         self._in_module = self.session.requests_made, [*earlier, case]
         return _unless_it_waits(reply)
 

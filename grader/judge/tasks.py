@@ -5,11 +5,12 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from grader.i18n import Message
+from grader.judge.guest.outline import FUNCTION
 
 
 @dataclass(frozen=True)
 class Task:
-    """One function that the student must write. It is read from the reference's `def`.
+    """One function, class, constant or script that the student must write.
 
     Each task is judged by itself, so that a mistake in one costs no other.
 
@@ -25,6 +26,15 @@ class Task:
     aliases: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()  # The tasks that the reference's function calls.
     is_helper: bool = False  # Another task calls it, so a stand-in may take its place.
+    kind: str = FUNCTION
+    blanks: tuple[str, ...] = ()  # For a class, the methods that the skeleton leaves empty.
+    needs_more_than_data: bool = False  # Objects or callbacks go in, or come out.
+    other_tasks_used: tuple[str, ...] = ()  # Its checks use these too.
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether its stand-in is the reference's own, reached through mirrors."""
+        return self.kind != FUNCTION or self.needs_more_than_data
 
     @property
     def required(self) -> int:
@@ -54,3 +64,4 @@ class Check(NamedTuple):
     title: Message
     about: About
     item: int  # Where the rubric keeps its function.
+    is_marked: bool = True  # It has `@task`. Otherwise its task is found by running it.

@@ -49,7 +49,7 @@ class InstructorPages:
         self._exercise = exercise
         self._say = say
         spellings = [name for t in exercise.tasks.values() for name in (t.name, *t.aliases)]
-        self._copies = Copies(exercise.given_classes, spellings)
+        self._copies = Copies(exercise.given_code, spellings)
         self._lessons = Lessons(say)
 
     def files(self) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import site
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -103,7 +102,6 @@ def main() -> None:
 
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
-    site.setquit()  # Python was started without `site`, which is where `exit()` comes from.
     make_repeatable()
     sys.settrace = host.set_trace  # type: ignore[assignment]
     server = Server(host)

@@ -12,7 +12,7 @@ from grader.handout.home.work import TaskState, Work
 from grader.i18n import Message, _
 from grader.judge.as_text import wrapped
 
-_MARKS = {TaskState.PASSED: "✓", TaskState.FAILED: "✗"}
+_MARKS = {TaskState.PASSED: "✓", TaskState.FAILED: "✗", TaskState.UNTRIED: "-"}
 
 cells.follow()
 
@@ -50,7 +50,7 @@ def _report(work: Work, last_word: Message | None = None) -> bool:
     for state, text, _finding in results:
         gap = "\n" if "\n" in text else ""
         _print(f"{_MARKS.get(state, '…')} {textwrap.indent(text, '  ').lstrip()}{gap}")
-    states = [result.state for result in results]
+    states = [result.state for result in results if result.state is not TaskState.UNTRIED]
     passed, failed = states.count(TaskState.PASSED), states.count(TaskState.FAILED)
     total = _(
         "{passed} passed, {failed} failed, {waiting} waiting.",

@@ -37,9 +37,12 @@ class Recording(Expected):
     runner: LocalRunner
 
     def __init__(self, data: Any) -> None:
-        super().__init__(LocalRunner(), leniency(data["forgiving"]), data["same_text"])
+        super().__init__(
+            data["stem"], LocalRunner(), leniency(data["forgiving"]), data["same_text"]
+        )
         self.data = data
         self.say = _RecordedTranslator(data["language"])
+        self.names, self.also_used = tuple(data["names"]), tuple(data["also_used"])
         self.tools = tuple(data["tools"])
         self.tasks = {name: Task(**rebuilt(task["task"])) for name, task in data["tasks"].items()}
         self.about: dict[Case, Any] = {self._case_from(about): about for about in data["cases"]}

@@ -1,7 +1,7 @@
 """The checks and the mistakes of the public tests."""
 
 import importlib
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +10,9 @@ from grader.handout.home.recording import Recording
 from grader.handout.home.wrong_programs import from_digests
 from grader.i18n import Message
 from grader.judge.blame import blame
-from grader.judge.cases import Hidden
+from grader.judge.cases import Cases, Hidden
 from grader.judge.failures import Failure, Verdict
+from grader.judge.live.context import CheckContext
 from grader.judge.mistakes import Evidence, Mistake
 from grader.judge.public_checks import PublicCalls, PublicCheck
 from grader.judge.rubric import Rubric
@@ -63,9 +64,16 @@ class PublicTests(Rubric):
         shown = tuple(case for case in examples if "digest" not in self.expected.about[case])
         return PublicCalls(shown, examples + more)
 
+    def has_anything_to_try(self, task: str) -> bool:
+        return bool(self._all_cases(task)) or any(task in check.tasks for check in self._own)
+
+    def _all_cases(self, task: str) -> Cases:
+        doctests = self.expected.cases(self.expected.data["tasks"][task]["doctests"])
+        return self.calls(task).all + doctests
+
     def needs_a_failed_helper(self, run: TaskRun) -> bool:
         """If even the smallest example waits for a helper, nothing can be told of the task."""
-        smallest = self.calls(run.task.name).all[:1]
+        smallest = self._all_cases(run.task.name)[:1]
         return bool(run.session.stand_ins and smallest) and not list(run.replies(smallest))
 
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
@@ -91,9 +99,11 @@ class PublicTests(Rubric):
 
     def _run_own(self, check: PublicCheck, run: TaskRun) -> Failure | None:
         """No points are at stake here, so a check that is blocked is simply not run."""
-        student = Student(run)
+        context = CheckContext()
+        student = Student(run, context)
         try:
-            check.function(student, self.calls(run.task.name))
+            with closing(context):
+                check.function(student, self.calls(run.task.name))
         except (Exception, Failure) as error:
             failure = blame(error, calls_of(student), run, isinstance(error, AssertionError))
             if failure is None:

@@ -15,7 +15,7 @@ from grader.i18n import Message, _
 from grader.judge.allowance import OverLimit
 from grader.judge.as_text import finding_text, wrapped
 from grader.judge.attempts import Attempt, Judge
-from grader.judge.caller import WATCHED_FUEL, each_alone, only_reply
+from grader.judge.caller import WATCHED_FUEL
 from grader.judge.cases import Case
 from grader.judge.failures import unfinished
 from grader.judge.feedback import Finding
@@ -31,6 +31,7 @@ class TaskState(Enum):
     FAILED = "failed"
     WAITING = "waiting"  # Nothing can be told until a helper is right.
     PARTLY = "partly"  # The calls that need no failed helper are right.
+    UNTRIED = "untried"  # It has no public example.
 
 
 class Result(NamedTuple):
@@ -124,7 +125,7 @@ class Work:
                 asked, sent, failure = [], None, run.obstacle()
                 if failure is None:
                     case = Case(task, args, spied=helper)
-                    reply = only_reply(case, run.caller.run(each_alone((case,)), WATCHED_FUEL))
+                    reply = run.caller.run_alone(case, WATCHED_FUEL)
                     asked, sent = run.caller.questions(reply, WATCHED_FUEL), reply.sent
                     failure = None if reply.finished else unfinished(reply)
                 found = finding_of(failure, run, self._rubric, self.program) if failure else None
@@ -163,6 +164,9 @@ class Work:
             finding = explain(attempt, self._rubric, self.program, deadline).findings[0]
             text = finding_text(finding, self._say, "\n")
             return Result(TaskState.FAILED, text if task in text else f"{task}: {text}", finding)
+        if not self._rubric.has_anything_to_try(task):
+            nothing = _("{task} has no public example, so there is nothing to try here.", task=task)
+            return Result(TaskState.UNTRIED, self._text(nothing))
         if not other:
             return Result(
                 TaskState.PASSED, self._text(_("{task} passes the public tests.", task=task))

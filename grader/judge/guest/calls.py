@@ -14,24 +14,17 @@ from typing import Any, NamedTuple
 from .crashes import describe
 from .loader import Loader, Wrappers
 from .operations import OPERATIONS
+from .output import MAX_OUTPUT, SINK, print_to_the_sink, take_output
+from .scripts import CrashedScript
 from .stand_ins import Function
 from .statements import FILENAME
 from .values import plain
 from .watch import Watch
 
-MAX_OUTPUT = 4_000_000  # Bytes kept for a whole batch.
 MAX_SPIED = 1000
 MAX_VARIABLES = 8
 MAX_NAME = 30
 _PERFORM = {kind: operation.perform for kind, operation in OPERATIONS.items()}
-
-
-class _Sink(io.BytesIO):
-    def close(self) -> None:
-        """Stay open: students wrap sys.stdout.buffer anew, and the old wrapper closes it."""
-
-
-_SINK = _Sink()  # One for good, since a module that is put back may hold on to it.
 
 
 class Options(NamedTuple):
@@ -59,14 +52,13 @@ class Batch:
         self._loader = loader
         self._options = options
         self._restore = restore
-        self._sink = _SINK
         self._room = MAX_OUTPUT
         self._in_helper = False
 
     def load(self, on_step: Callable[[int], None] | None = None) -> None:
         """Start a fresh module."""
         sys.stderr = io.StringIO()
-        sys.stdout = io.TextIOWrapper(self._sink, "utf-8", "replace", "\n", write_through=True)
+        print_to_the_sink()
         wrapped, muted, spied = self._options.wrapped, self._options.muted, self._options.spied
         wrappers: Wrappers = {
             task: functools.partial(self._wrap, mute=task in muted, spy=task == spied)
@@ -80,7 +72,7 @@ class Batch:
             self._loader.load(wrappers, on_step)
         if self._options.answers_input:
             self._loader.namespace.setdefault("input", self._press_enter)
-        self._take_output()
+        take_output()
         self.report["spied"].pop(len(self.report["values"]), None)
         self.report["questions"].clear()
 
@@ -95,8 +87,8 @@ class Batch:
             self._note_changes(chain(*scenarios), chain(*before))
 
     def _run_scenario(self, operations: list[Any]) -> None:
-        values, watch, printed = self.report["values"], self.watch, self._sink.tell
-        module, as_lists = self._loader.namespace, self._options.as_lists
+        values, watch, printed = self.report["values"], self.watch, SINK.tell
+        loader, as_lists = self._loader, self._options.as_lists
         buffered = not getattr(sys.stdout, "write_through", False)
         unanswered = [found for found in self._loader.stand_ins.values() if not found.has_answers]
         for kind, task, args, keywords in operations:
@@ -107,7 +99,7 @@ class Batch:
                 if watch:
                     sys.settrace(watch)
                 try:
-                    value = _PERFORM[kind](module, task, args, keywords)
+                    value = _PERFORM[kind](loader, task, args, keywords)
                 finally:
                     if buffered and hasattr(sys.stdout, "flush"):
                         sys.stdout.flush()
@@ -115,10 +107,13 @@ class Batch:
                         self._keep_output()
                 sent = plain(value)
                 if printed():  # A generator may print, but only after its call ended.
-                    self._take_output()
+                    take_output()
                 if not as_lists:  # A list that stands for another sequence is never the argument.
                     given = enumerate([*args, *keywords.values()])
                     self.report["is_argument"] = next((i for i, a in given if a is value), None)
+            except CrashedScript as ending:
+                self.report["crashes"][len(values)] = describe(ending.args[0])
+                sent = plain(ending.args[1])
             except BaseException as error:
                 self.report["crashes"][len(values)] = describe(error)
             if watch:
@@ -146,21 +141,12 @@ class Batch:
         return self.report
 
     def _keep_output(self) -> None:
-        output = self._take_output()
+        output = take_output()
         if len(output) > self._room:
             self.report["overflowed"] = True
         output = output[: self._room]
         self._room -= len(output)
         self.report["outputs"][len(self.report["values"])] = output.decode("utf-8", "replace")
-
-    def _take_output(self) -> bytes:
-        if not self._sink.tell():
-            return b""
-        self._sink.seek(0)
-        output = self._sink.read(MAX_OUTPUT + 1)
-        self._sink.seek(0)
-        self._sink.truncate()
-        return output
 
     def _wrap(self, function: Function, mute: bool, spy: bool) -> Function:
         @functools.wraps(function)
@@ -168,7 +154,7 @@ class Batch:
             if self._in_helper:
                 return function(*args, **kwargs)
             question = self._note([*args, *kwargs.values(), None][0]) if spy else None
-            mark = self._sink.tell()
+            mark = SINK.tell()
             self._enter(True)
             try:
                 answer = function(*args, **kwargs)
@@ -179,8 +165,8 @@ class Batch:
                 self._enter(False)
                 if mute:
                     sys.stdout.flush()
-                    self._sink.seek(mark)
-                    self._sink.truncate()
+                    SINK.seek(mark)
+                    SINK.truncate()
 
         for name in ("cache_clear", "cache_info"):
             if hasattr(function, name):

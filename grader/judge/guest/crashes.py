@@ -50,7 +50,7 @@ def signs(frames: list[FrameType]) -> dict[str, Any]:
         code = frames[len(frames) // 2].f_code
         one, other = [*(f for f in frames[len(frames) // 2 :] if f.f_code is code), frames[0]][:2]
     return {
-        "given_none": any(_arguments(frame)[:1] == [None] for frame in frames[-4:]),
+        "given_none": any(first is None for f in frames[-4:] for first in _arguments(f)[:1]),
         "repeats": deep and plain(_arguments(one)) == plain(_arguments(other)),
     }
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from .crashes import BrokenDefinition, describe
 from .outline import CompiledStep
-from .stand_ins import Function, StandIn
+from .stand_ins import Borrowed, Function, StandIn
 from .variants import Variant
 
 Namespace = dict[str, Any]
@@ -38,15 +38,18 @@ class Loader:
         steps: list[CompiledStep],
         variant: Variant,
         names: dict[str, str],
-        stand_ins: dict[str, StandIn],
+        stand_ins: dict[str, StandIn | Borrowed],
     ) -> None:
         """`names` maps each task to the name that the student gave it."""
         self.names = names
+        self.module = ModuleType("submission")
         self.namespace: Namespace = {}
         self.namespaces: list[Namespace] = []  # The main one, and those of the student's modules.
         self.failures: dict[int, dict[str, Any]] = {}  # By the line where the statement begins.
         self.variant = variant
         self.stand_ins = stand_ins
+        self._all_steps = steps
+        self._is_a_script = False  # The first error then ends the run.
         self._spellings = {*names, *names.values()}
         self._steps: dict[str, list[tuple[int, CompiledStep]]] = {_MAIN: []}  # By module.
         for index in variant.steps:
@@ -61,14 +64,33 @@ class Loader:
         self._silenced: dict[FunctionType, CodeType] = {}
 
     def load(self, wrappers: Wrappers, on_step: Callable[[int], None] | None = None) -> None:
+        sys.stdin = io.StringIO(_TYPED)
+        self._run_variant("submission.py", wrappers, on_step)
+        sys.stdin = io.StringIO()
+
+    def run_as_script(self, file: str) -> None:
+        """Run the whole file in another module, as Python would. An error is raised, not noted."""
+        whole = Variant(tuple(range(len(self._all_steps))), live=True, as_main=True)
+        script = Loader(self._all_steps, whole, self.names, self.stand_ins)
+        script._is_a_script = True
+        script._run_variant(file, {}, None)
+
+    def borrow(self, values: dict[str, Borrowed]) -> None:
+        """From the next load on, these stand in under their names, which need not be tasks."""
+        self.stand_ins = {**self.stand_ins, **values}
+        self.names = {name: name for name in values} | self.names
+        self._spellings.update(values)
+
+    def _run_variant(
+        self, file: str, wrappers: Wrappers, on_step: Callable[[int], None] | None
+    ) -> None:
         name = "__main__" if self.variant.as_main else "submission"
-        module = sys.modules[name] = ModuleType(name)  # dataclasses look the module up.
-        module.__file__ = "submission.py"
-        self.namespace, self.namespaces = vars(module), []
+        self.module = sys.modules[name] = ModuleType(name)  # dataclasses look the module up.
+        self.module.__file__ = file
+        self.namespace, self.namespaces = vars(self.module), []
         self._wrappers, self._on_step, self._stubs = wrappers, on_step, []
         sys.setrecursionlimit(_RECURSION_LIMIT)
         random.seed(0)
-        sys.stdin = io.StringIO(_TYPED)
         for stand_in in self.stand_ins.values():
             stand_in.is_silent = not self.variant.live
         if self._modules:
@@ -81,7 +103,6 @@ class Loader:
         self._prepared.clear()
         for stand_in in self.stand_ins.values():
             stand_in.is_silent = False
-        sys.stdin = io.StringIO()
 
     def wrap_again(self, wrappers: Wrappers) -> None:
         """For modules that were put back as they stood after a load with no wrappers."""
@@ -123,7 +144,8 @@ class Loader:
         sys.meta_path.insert(0, self)
         try:
             self._run_module(_MAIN, self.namespace)
-            for name in self._modules:  # One that a function imports is loaded before any call.
+            # One that a function imports is loaded before any call.
+            for name in () if self._is_a_script else self._modules:
                 importlib.import_module(name)
         finally:
             sys.meta_path.remove(self)
@@ -158,6 +180,8 @@ class Loader:
                 raise BrokenDefinition(*step.error or ())
             exec(step.code, namespace)
         except BaseException as error:
+            if self._is_a_script:
+                raise
             self.failures[step.line] = describe(error)
             if step.defines:  # Only those who call it pay for it.
                 namespace[step.defines] = _raiser(error)

@@ -3,7 +3,7 @@
 import ast
 import opcode
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from .statements import DEFINITIONS, Statement
 
@@ -66,11 +66,22 @@ def may_define(statement: Statement, name: str) -> bool:
 
 def is_stub(statement: Statement) -> bool:
     """A function with nothing in it but a docstring, `pass` or the skeleton's `raise`."""
-    return isinstance(statement.node, ast.FunctionDef) and all(
+    return _is_empty(statement.node)
+
+
+def is_blank_class(statement: Statement, blanks: Collection[str]) -> bool:
+    """A class that still has some of the methods that are to be written, and all of them empty."""
+    body = statement.node.body if isinstance(statement.node, ast.ClassDef) else []
+    methods = [node for node in body if getattr(node, "name", None) in blanks]
+    return bool(methods) and all(map(_is_empty, methods))
+
+
+def _is_empty(function: ast.stmt | None) -> bool:
+    return isinstance(function, ast.FunctionDef) and all(
         isinstance(node, ast.Pass)
         or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
         or (isinstance(node, ast.Raise) and "NotImplementedError" in ast.dump(node))
-        for node in statement.node.body
+        for node in function.body
     )
 
 

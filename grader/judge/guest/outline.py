@@ -6,10 +6,11 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from .name_index import NameIndex
-from .names import binds, is_stub, may_define, mentions, stores
-from .statements import Statement, split
+from .names import binds, is_blank_class, is_stub, may_define, mentions, stores
+from .statements import Statement, split, syntax_error_in
 from .try_outs import TopLevel
 
+FUNCTION, CLASS, CONSTANT, SCRIPT_TASK = "function", "class", "constant", "script"
 _HISTORY = "In"  # The list of cells that a notebook's kernel keeps.
 
 
@@ -27,28 +28,40 @@ class CompiledStep(NamedTuple):
 
 
 def outline(
-    cells: list[str], tasks: dict[str, Any], tools: Sequence[str] = (), modules: Sequence[str] = ()
+    cells: list[str],
+    tasks: dict[str, Any],
+    tools: Sequence[str] = (),
+    modules: Sequence[str] = (),
+    also_used: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Each task has `names`, its spellings, and `helpers`, the tasks that it should call.
+    """Each task has its `kind`, its `names`, the `helpers` that it should call, and its `blanks`.
 
-    `tools` are the handout's modules. The last cells are the student's other `modules`.
+    `tools` are the handout's modules. The last cells are the student's other `modules`. The checks
+    use the names in `also_used` too.
     The result has the fields of `responses.Outline`, and each step has its code too.
     """
     everything = _without_the_handouts_lines(split(cells, modules), {*tools, "__future__"})
-    index = NameIndex(_without_failed_redefinitions(everything))
-    names = index.names_for(tasks)
-    top_level = TopLevel(index, names.values())
+    blanks = {name: about["blanks"] for name, about in tasks.items()}
+    index = NameIndex(_without_failed_redefinitions(everything, blanks))
+    scripts = [task for task, about in tasks.items() if about["kind"] == SCRIPT_TASK]
+    names = index.names_for({task: about for task, about in tasks.items() if task not in scripts})
+    top_level = TopLevel(index, names.values(), also_used)
     functions: dict[str, dict[str, Any]] = {}
     for task, name in names.items():
-        if statement := index.written.get(name):
+        is_constant = tasks[task]["kind"] == CONSTANT
+        statement = index.binders.get(name, [None])[-1] if is_constant else index.written.get(name)
+        if statement and not is_blank_class(statement, blanks[task]):
             uses = index.reach([name])
             functions[task] = {
                 "line": statement.line,
-                "error": index.syntax_error(name),
-                "reaches": [t for t in tasks if t != task and uses & {t, names[t]}],
+                "error": None if is_constant else index.syntax_error(name),
+                "reaches": [t for t in names if t != task and uses & {t, names[t]}],
                 "uses": sorted(uses),
                 "own_names": sorted(index.reach([name], set(names.values()) - {name})),
             }
+    for task in scripts:
+        if script := _as_a_script(everything, names, cells[: len(cells) - len(modules)]):
+            functions[task] = script
     used = {name for function in functions.values() for name in function["uses"]}
     errors = [s.error for s in everything if s.error and not (s in index.bound and s.name in used)]
     return {
@@ -61,6 +74,32 @@ def outline(
         "unreadable": sorted(errors),
         "stubs": [(s.line, s.last) for s in everything if is_stub(s)],
     }
+
+
+def _as_a_script(
+    statements: list[Statement], names: dict[str, str], cells: list[str]
+) -> dict[str, Any] | None:
+    """The whole file as one task. One syntax error anywhere keeps all of it from running."""
+    acting = [s for s in statements if not (is_stub(s) or _only_prepares(s))]
+    if not acting:
+        return None
+    errors = sorted(s.error for s in statements if s.error)
+    uses = set[str]().union(*map(mentions, statements), *map(binds, statements))
+    return {
+        "line": acting[0].line,
+        "error": (syntax_error_in(cells[0]) if len(cells) == 1 else None)
+        or min(errors, default=None),
+        "reaches": [task for task, name in names.items() if uses & {task, name}],
+        "uses": sorted(uses),
+        "own_names": sorted(uses - set(names.values())),
+    }
+
+
+def _only_prepares(statement: Statement) -> bool:
+    """An import or a docstring."""
+    node = statement.node
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _step(s: Statement, bound: set[str]) -> CompiledStep:
@@ -93,12 +132,15 @@ def _package(module: str) -> str:
     return module.partition(".")[0]
 
 
-def _without_failed_redefinitions(statements: list[Statement]) -> list[Statement]:
+def _without_failed_redefinitions(
+    statements: list[Statement], blanks: dict[str, list[str]]
+) -> list[Statement]:
     """A leftover skeleton, or a copy that does not compile, replaces no written function."""
     written: set[str] = set()
     kept = []
     for statement in statements:
-        is_empty = bool(statement.error) or is_stub(statement)
+        is_blank = is_blank_class(statement, blanks.get(statement.name or "", ()))
+        is_empty = bool(statement.error) or is_stub(statement) or is_blank
         if not (is_empty and statement.name in written) and (statement.code or statement.name):
             kept.append(statement)
         if not is_empty:

@@ -5,6 +5,7 @@ A probe is one scenario, whose last case is judged. It has these keys:
     scenario    pickled, as `Batch.run` takes it
     steps       the lines that it may run
     prints      whether the answer is what it prints
+    is_script   whether it is a script's run, whose answer is its gist
     spied       a helper whose calls must be right too, or None
     right       what `behaviour` gives for the reference
     refused     None, or else an answer and its changes: anything else that ends well will do
@@ -29,6 +30,7 @@ from .digests import digest
 from .edits import Edit, edits
 from .loader import Loader
 from .outline import CompiledStep
+from .scripts import gist_of
 from .statements import FILENAME, moved
 from .values import rebuilt, tidy_lines
 
@@ -131,6 +133,8 @@ class Repairs:
         else:
             self.lines_run += self._limit(probe) - left
         found = behaviour(batch.report, self._same_text if probe["prints"] else None)
+        if probe["is_script"] and found[0]:
+            found[0] = gist_of(rebuilt(found[0]), self._same_text)
         as_lists = self._options.as_lists
         if probe["refused"]:
             answer, _error, changed, _tries = found

@@ -2,6 +2,7 @@
 
 import os
 import random
+import site
 import time
 from typing import Any
 
@@ -30,3 +31,4 @@ def make_repeatable() -> None:
     random.seed = random._inst.seed
     os.urandom = random._urandom = entropy.randbytes  # type: ignore[attr-defined]
     os.system = lambda command: 127  # Beginners clear the screen with it. No shell runs.
+    site.setquit()  # Python was started without `site`, which is where `exit()` comes from.

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Protocol
 
 from .calls import Batch, Options
+from .guest_link import GuestLink
 from .loader import Loader
+from .observer import Observer
 from .outline import CompiledStep, outline
 from .repairs import Probe, Repairs
 from .snapshot import Snapshot
-from .stand_ins import StandIn
+from .stand_ins import Borrowed, StandIn
 from .variants import Variant
 from .watch import Watch
 
@@ -32,13 +34,14 @@ class Host(Protocol):
         """Say which top-level statement, or which edit, comes next, in case it never ends."""
 
     def ask(self, call: str, /) -> str:
-        """Have the reference answer one call of a stand-in."""
+        """Have the reference answer one call of a stand-in, or the check a callback."""
 
 
 class Server:
     """Serves one instance. A request names one of the methods below `answer`, and its arguments.
 
-    The usual order is `outline`, `start`, `set_up`, and then `run` any number of times.
+    The usual order is `outline`, `start`, `set_up`, and then `run` any number of times. A
+    conversation has `start`, `begin`, and then `converse` any number of times.
     """
 
     loader: Loader
@@ -46,6 +49,7 @@ class Server:
     loader_of: Callable[[list[CompiledStep]], Loader]
     put_back: Callable[[], None] | None
     repairs: Repairs
+    link: GuestLink
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -60,9 +64,14 @@ class Server:
             return OUT_OF_MEMORY
 
     def outline(
-        self, cells: list[str], tasks: dict[str, Any], tools: list[str], modules: list[str]
+        self,
+        cells: list[str],
+        tasks: dict[str, Any],
+        tools: list[str],
+        modules: list[str],
+        also_used: list[str],
     ) -> Any:
-        found = outline(cells, tasks, tools, modules)
+        found = outline(cells, tasks, tools, modules, also_used)
         compiled = marshal.dumps([tuple(step) for step in found["steps"]]).hex()
         steps = [(*step[:-2], sorted(step.gives)) for step in found["steps"]]
         return found | {"compiled": compiled, "steps": steps}
@@ -73,16 +82,17 @@ class Server:
         variant: list[Any],
         names: dict[str, str],
         stand_ins: dict[str, list[str]],
-        known: dict[str, str] | None,
+        known: dict[str, str],
     ) -> Any:
         """`stand_ins` has the parameters of each helper that is to be replaced.
 
-        `known` has the answers that each starts with. None means that there is nobody to ask.
+        `known` has the answers that each starts with. One that is not in it has nobody to ask.
         """
         steps = [CompiledStep(*step) for step in marshal.loads(bytes.fromhex(compiled))]
-        ask = None if known is None else self._host.ask
-        helpers = {
-            task: StandIn(task, given, ask, known[task] if known else "")
+        helpers: dict[str, StandIn | Borrowed] = {
+            task: StandIn(
+                task, given, self._host.ask if task in known else None, known.get(task, "")
+            )
             for task, given in stand_ins.items()
         }
         self.steps, self.put_back = steps, None
@@ -118,6 +128,15 @@ class Server:
         if watch := batch.watch:
             batch.report["measures"] = [watch.steps, watch.nesting, watch.longest_recursion]
         return batch.report
+
+    def begin(self, message: str, forbidden: list[str] | None) -> Any:
+        """The first message of a conversation. With `forbidden`, its method is observed."""
+        observer = None if forbidden is None else Observer(forbidden)
+        self.link = GuestLink(self.loader_of(self.steps), self._host.ask, observer)
+        return self.link.serve(message)
+
+    def converse(self, message: str) -> Any:
+        return self.link.serve(message)
 
     def restore(self) -> None:
         """For the host to learn what that costs."""

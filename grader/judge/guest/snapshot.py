@@ -6,6 +6,8 @@ from itertools import compress
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .values import fill
+
 _ATOMS = {int, float, str, bytes, bool, complex, range, type(None), ModuleType}
 _CONTAINERS = (list, set, dict, deque, bytearray)
 
@@ -33,8 +35,7 @@ class Snapshot:
     def restore(self) -> None:
         changed = map(operator.ne, self._containers, self._copies)
         for container, kept in compress(zip(self._containers, self._copies, strict=True), changed):
-            container.clear()
-            (getattr(container, "extend", None) or container.update)(kept)
+            fill(container, kept)
         for cls, attributes in self._classes:
             for name in vars(cls).keys() - attributes.keys():
                 delattr(cls, name)

@@ -10,11 +10,11 @@ import json
 import marshal
 import pickle
 import sys
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .values import plain
+from .mirrors import mirror_of
+from .values import become, plain
 
 Function = Callable[..., Any]
 Ask = Callable[[str], str]  # From a call as JSON, to an `Effect` as pickle in base64.
@@ -82,6 +82,10 @@ class StandIn:
             return self._act(args, keywords)
 
         stand_in.__name__ = stand_in.__qualname__ = self._task
+        if isinstance(original, type):  # Any use of it is a call, and a class may derive from it.
+            meta = type("StandInClass", (type,), {"__call__": stand_in, "__iter__": stand_in})
+            cls: Function = meta(self._task, (), {})
+            return cls
         return stand_in
 
     def _renamed(
@@ -100,9 +104,9 @@ class StandIn:
             sys.stdout.write(output)
         if changed:
             for argument, afterwards in zip([*args, *keywords.values()], changed, strict=True):
-                _become(argument, afterwards)
+                become(argument, afterwards)
         if error:
-            raise _exception(*error)
+            raise mirror_of(getattr(builtins, error[0], Exception), (error[1],))
         return value if is_argument is None else [*args, *keywords.values()][is_argument]
 
     def _effect(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> bytes:
@@ -121,24 +125,18 @@ class StandIn:
         return _dumps([self._task, list(map(plain, args)), named])
 
 
-def _become(container: Any, content: Any) -> bool:
-    """Change a container in place, and those within it too. Say whether it could be changed."""
-    kind = type(content)
-    if kind not in (list, deque, dict, set) or not issubclass(type(container), kind):
-        return False
-    if kind is list and len(container) == len(content):
-        for index, item in enumerate(content):
-            if not _become(container[index], item) and container[index] != item:
-                container[index] = item
-    elif container != content:
-        container.clear()
-        fill = "update" if kind in (dict, set) else "extend"
-        getattr(container, fill)(content)
-    return True
+class Borrowed:
+    """A class, a constant or any other value of the reference's, in the place of the student's.
 
+    It is data or a mirror, so it holds no code either.
+    """
 
-def _exception(name: str, message: str) -> BaseException:
-    kind = getattr(builtins, name, Exception)
-    error: BaseException = kind.__new__(kind)  # Some take more than a message to construct.
-    error.args = (message,)
-    return error
+    has_answers = True
+    calls_unanswered = 0
+
+    def __init__(self, value: Any) -> None:
+        self.is_silent = False  # A mirror is never silent.
+        self._value = value
+
+    def in_place_of(self, _original: object) -> Any:
+        return self._value

@@ -72,6 +72,17 @@ def split(cells: list[str], modules: Sequence[str] = ()) -> list[Statement]:
     return sorted(kept, key=lambda statement: not statement.module)
 
 
+def syntax_error_in(text: str) -> tuple[int, str] | None:
+    """What Python itself says of a whole file, with none of the allowances that `split` makes."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(text, FILENAME, "exec", dont_inherit=True)
+    except _UNPARSABLE as error:
+        return _located(error, 1)
+    return None
+
+
 def _belongs(stray: Statement, function: Statement, lines: list[str]) -> bool:
     """Whether unreadable lines slid out of the function above, or are a try-out of their own."""
     words = set(re.findall(r"\w+", "\n".join(lines[stray.line - 1 : stray.last])))
@@ -200,7 +211,11 @@ def _compiled(nodes: list[ast.stmt], first: int, guarded: bool) -> Iterator[Stat
     for node in nodes:
         if isinstance(node, ast.If) and _is_main_guard(node.test):
             yield from _compiled(node.body, first, guarded=True)
-            yield from _compiled(node.orelse, first, guarded)
+            if node.orelse:  # What runs only on import keeps its condition.
+                on_import = ast.If(ast.UnaryOp(ast.Not(), node.test), node.orelse, [])
+                ast.fix_missing_locations(ast.copy_location(on_import, node.orelse[0]))
+                on_import.end_lineno = node.end_lineno
+                yield from _compiled([on_import], first, guarded)
         elif isinstance(node, ast.Import) and len(node.names) > 1:
             alone = [ast.copy_location(ast.Import(names=[name]), node) for name in node.names]
             yield from _compiled([*alone], first, guarded)

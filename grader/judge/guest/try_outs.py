@@ -20,10 +20,11 @@ class TopLevel:
     something that the task uses, and that does more than give a name its first value.
     """
 
-    def __init__(self, index: NameIndex, tasks: Iterable[str]) -> None:
-        """`tasks` has the names that the file uses for them."""
+    def __init__(self, index: NameIndex, tasks: Iterable[str], also_used: Iterable[str]) -> None:
+        """`tasks` has the names that the file uses for them. The checks use the others too."""
         self._index = index
         self._tasks = set(tasks)
+        self._also_used = set(also_used)
         self._first_values = self._find_first_values()
         self._essential = self._find_essential()
         self._imported = {n for s, names in index.bound.items() if _is_import(s) for n in names}
@@ -101,6 +102,7 @@ class TopLevel:
             elif statement.name or statement in defining:
                 found.add(statement)
                 used |= mentions(statement) - names
+        used |= self._also_used | self._tasks
         local = set[str]().union(*map(local_names, found))
         for statement, names in reversed(index.bound.items()):
             if statement in self._first_values and statement not in found:

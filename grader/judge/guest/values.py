@@ -7,9 +7,10 @@ import math
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, MappingView
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 MAX_ITEMS = 200_000  # Twenty characters of text count as one item.
@@ -23,8 +24,27 @@ _FROM_TEXT: dict[type, Callable[[str], Any]] = {
     bytes: bytes.fromhex,
     Decimal: Decimal,
     Fraction: lambda text: Fraction(*map(int, text.split("/"))),
+    date: date.fromisoformat,
+    time: time.fromisoformat,
+    datetime: datetime.fromisoformat,
+    timedelta: lambda text: timedelta(microseconds=int(text)),
 }
+_TO_TEXT: dict[type, Callable[[Any], str]] = {
+    bytes: bytes.hex,
+    timedelta: lambda length: str(length // timedelta(microseconds=1)),
+}
+_MUTABLE = (list, dict, set, deque)
 _ONLY_INT = {int}
+
+Refer = Callable[[Any], Any]  # It gives the value itself, or something to send in its place.
+Resolve = Callable[[list[Any]], Any]  # It takes the parts of a `Handle`.
+
+
+class Handle:
+    """It is sent in the place of an object that stays where it is. `link.py` lists the kinds."""
+
+    def __init__(self, parts: list[Any]) -> None:
+        self.parts = parts
 
 
 class Other:
@@ -50,7 +70,7 @@ class Items(Iterator[Any]):
         return f"iter({self._items})"
 
 
-def plain(value: Any, as_lists: bool = False) -> Any:
+def plain(value: Any, as_lists: bool = False, refer: Refer | None = None) -> Any:
     """With `as_lists`, every kind of sequence is a list."""
     kind = type(value)
     if kind is bool or value is None:
@@ -63,7 +83,7 @@ def plain(value: Any, as_lists: bool = False) -> Any:
             return value[:]
     if as_lists and kind is list and _are_records(value):
         return list(map(list, value))
-    return _copied(value, as_lists, 0, [MAX_ITEMS])
+    return _copied(value, as_lists, 0, [MAX_ITEMS], refer)
 
 
 def _are_records(items: list[Any]) -> bool:
@@ -76,12 +96,14 @@ def _are_records(items: list[Any]) -> bool:
     return len(items) < 99
 
 
-def _copied(value: Any, as_lists: bool, depth: int, room: list[int]) -> Any:
+def _copied(value: Any, as_lists: bool, depth: int, room: list[int], refer: Refer | None) -> Any:
     room[0] -= 1
     kind = type(value)
     if kind is not list and kind is not tuple:
         if value is None or kind is bool or (kind is int and value.bit_length() < 64):
             return value
+        if refer and type(value := refer(value)) is Handle:
+            return {"handle": _copied(value.parts, as_lists, depth, room, refer)}
         if not isinstance(value, (list, dict, set, frozenset, *_SEQUENCES)):
             return _single(value, room)
     elif len(value) < 99 and _ONLY_INT.issuperset(map(type, value)):
@@ -91,7 +113,7 @@ def _copied(value: Any, as_lists: bool, depth: int, room: list[int]) -> Any:
     for item in islice(value.items() if isinstance(value, dict) else value, MAX_ITEMS):
         if room[0] <= 0 or depth >= MAX_DEPTH:
             return {"other": "[...]"}
-        items.append(_copied(item, as_lists, depth + 1, room))
+        items.append(_copied(item, as_lists, depth + 1, room, refer))
     if isinstance(value, list) or (as_lists and isinstance(value, _SEQUENCES)):
         return items
     named = (name for name, kind in _COLLECTIONS.items() if isinstance(value, kind))
@@ -108,33 +130,62 @@ def _single(value: Any, room: list[int]) -> Any:
         number = int.__int__(value)
         return number if number.bit_length() < 64 else {"int": hex(number)}
     if type(value) in _FROM_TEXT:
-        return {type(value).__name__: value.hex() if type(value) is bytes else str(value)}
+        return {type(value).__name__: _TO_TEXT.get(type(value), str)(value)}
     return {"other": text_of(value, repr)}
 
 
-def rebuilt(sent: Any, as_lists: bool = False) -> Any:
+def rebuilt(sent: Any, as_lists: bool = False, resolve: Resolve | None = None) -> Any:
     """A new copy of the value. Student code can forge what is sent, so nothing is assumed."""
     try:
-        return _rebuilt(sent, as_lists, 0)
+        return _rebuilt(sent, as_lists, 0, resolve)
     except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
         return Other("?")
 
 
-def _rebuilt(sent: Any, as_lists: bool, depth: int) -> Any:
+def _rebuilt(sent: Any, as_lists: bool, depth: int, resolve: Resolve | None) -> Any:
     if depth > 2 * MAX_DEPTH + 2:
         raise ValueError
     if type(sent) is list:
-        return [item if type(item) is int else _rebuilt(item, as_lists, depth + 1) for item in sent]
+        return [
+            item if type(item) is int else _rebuilt(item, as_lists, depth + 1, resolve)
+            for item in sent
+        ]
     if type(sent) is not dict:
         return sent
     ((name, content),) = sent.items()
+    if name == "handle" and resolve:
+        parts = _rebuilt(content, as_lists, depth, resolve)
+        return resolve(parts) if type(parts) is list else Other("[...]")
     if type(content) is list:
         is_sequence = name in ("tuple", "deque", "iterator")
-        items = _rebuilt(content, as_lists and is_sequence, depth + 1)
+        items = _rebuilt(content, as_lists and is_sequence, depth + 1, resolve)
         make = {**_COLLECTIONS, "dict": dict, "iterator": Items}[name]
         return items if as_lists and is_sequence else make(items)
     made = {kind.__name__: make for kind, make in _FROM_TEXT.items()}
     return Other(content[:300] + "") if name == "other" else made[name](content + "")
+
+
+def become(old: Any, new: Any) -> Any:
+    """Change `old` in place where it can be, inner containers too, and give what stands for it."""
+    if type(new) not in (*_MUTABLE, tuple) or not issubclass(type(old), type(new)):
+        return new
+    if isinstance(new, dict):
+        new = {key: become(old.get(key), value) for key, value in new.items()}
+    elif isinstance(new, list | tuple):
+        new = list(map(become, chain(old, repeat(None)), new))
+    if isinstance(old, tuple):
+        return old if plain(list(old)) == plain(new) else tuple(new)
+    fill(old, new)
+    return old
+
+
+def fill(container: Any, content: Any) -> None:
+    container.clear()
+    if isinstance(container, dict):  # A Counter's own `update` would add.
+        for key, value in content.items():
+            container[key] = value
+    else:
+        (getattr(container, "extend", None) or container.update)(content)
 
 
 def tidy_lines(output: str, same_text: dict[str, str]) -> list[str]:

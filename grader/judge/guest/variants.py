@@ -25,6 +25,9 @@ class Variant(NamedTuple):
     as_main: bool = False
 
 
+NOTHING = Variant(())  # For a script, which runs as a whole and is never loaded.
+
+
 class Variants(NamedTuple):
     """What a file's variants are made from."""
 

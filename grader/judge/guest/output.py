@@ -1,0 +1,29 @@
+"""What the student's code prints stays in the guest, until the operation ends."""
+
+import io
+import sys
+
+MAX_OUTPUT = 4_000_000  # Bytes kept for a whole batch.
+
+
+class _Sink(io.BytesIO):
+    def close(self) -> None:
+        """Stay open: students wrap sys.stdout.buffer anew, and the old wrapper closes it."""
+
+
+SINK = _Sink()  # One for good, since a module that is put back may hold on to it.
+
+
+def print_to_the_sink() -> None:
+    sys.stdout = io.TextIOWrapper(SINK, "utf-8", "replace", "\n", write_through=True)
+
+
+def take_output() -> bytes:
+    """All that was printed since the last time, or one byte more than the limit."""
+    if not SINK.tell():
+        return b""
+    SINK.seek(0)
+    output = SINK.read(MAX_OUTPUT + 1)
+    SINK.seek(0)
+    SINK.truncate()
+    return output

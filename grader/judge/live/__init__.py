@@ -1,0 +1,1 @@
+"""A check's conversation with a program: calls, objects and callbacks, as they happen."""

@@ -1,0 +1,38 @@
+"""All that one run of one check has, which its conversations share."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.judge.arguments import Arguments
+from grader.judge.live.surroundings import Surroundings
+from grader.judge.live.turns import Rehearsal
+
+
+class MethodRules(NamedTuple):
+    """What a check demands of how the program works."""
+
+    must_recurse: bool = False
+    forbidden: tuple[str, ...] = ()
+
+
+@dataclass
+class CheckContext:
+    """The defaults are for a check that was never rehearsed, as at home. `close` ends it."""
+
+    arguments: Arguments = field(default_factory=Arguments)
+    rehearsal: Rehearsal = field(default_factory=Rehearsal)
+    surroundings: Surroundings = field(default_factory=Surroundings)
+    rules: MethodRules = MethodRules()
+    position: int = 0  # The place of the next turn among the rehearsal's answers.
+    length: int = 0
+    nesting: int = 0
+    links: ExitStack = field(default_factory=ExitStack)
+
+    @property
+    def is_observed(self) -> bool:
+        return self.rules != MethodRules()
+
+    def close(self) -> None:
+        self.links.close()
+        self.arguments.undo()
