@@ -25,7 +25,9 @@ class Bindings:
     """Finds each check's once. A name that the check cannot reach is left as it is."""
 
     def __init__(self, folder: Path) -> None:
+        """Make it once the checks have been collected."""
         self._folder = folder
+        self._imported = list(filter(self._is_a_file_of_checks, list(sys.modules.values())))
         self._by_item: dict[Any, list[Binding]] = {}
         self._by_module: dict[Any, tuple[list[tuple[Any, str]], set[str]]] = {}
 
@@ -53,7 +55,7 @@ class Bindings:
 
     def _survey(self, item: Any) -> tuple[list[tuple[Any, str]], set[str]]:
         """Where anything is deferred, and the names that functions other than tests mention."""
-        loaded = [item.module, *sys.modules.values(), *item.config.pluginmanager.get_plugins()]
+        loaded = [item.module, *self._imported, *item.config.pluginmanager.get_plugins()]
         modules = {id(m): m for m in loaded if self._is_a_file_of_checks(m)}.values()
         names = {module.__name__ for module in modules}
         values = (value for module in modules for value in vars(module).values())

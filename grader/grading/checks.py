@@ -25,6 +25,7 @@ from grader.grading import method_rules, plugin, slips
 from grader.grading.bindings import Bindings
 from grader.grading.chance import seeded
 from grader.grading.library_asserts import as_a_plain_assert
+from grader.grading.package import forget_other_exercises
 from grader.grading.student import Fixtures
 from grader.grading.student_module import StudentModule
 from grader.i18n import Message, _
@@ -62,11 +63,11 @@ class Checks:
     def __init__(self, folder: Path, module: StudentModule) -> None:
         self._errors: list[BaseException] = []
         self._calls_until_the_error: list[CallMade] = []
-        self._bindings = Bindings(folder)
         self._fixtures: Fixtures | None = None
         self._skipped_files: set[Path] = set()
         self._folder = folder
         self.calls_made: dict[int, int] = {}  # By item: how many its last run made.
+        forget_other_exercises(folder)
         try:
             with seeded(), module.importable():
                 self._session = self._collect()
@@ -74,6 +75,7 @@ class Checks:
             raise InputError(f"{error.path} does not load: {error.cause!r}") from error
         if self._errors:
             raise self._errors[0]
+        self._bindings = Bindings(folder)
         slips.require_none(folder, self._session.items, self._skipped_files)
         self.all = sorted(_described(self._session.items), key=lambda check: check.about)
         for item in self._session.items:

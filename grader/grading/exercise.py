@@ -18,7 +18,7 @@ from grader.grading.reference import Reference, reference_of
 from grader.grading.rehearsing import rehearse
 from grader.grading.remembered import recall
 from grader.grading.solution import LEFT_OUT
-from grader.grading.task_list import bare_task, possible_tasks, task_of, tasks_for
+from grader.grading.task_list import any_task, bare_task, possible_tasks, task_of, tasks_for
 from grader.i18n import Message, Translator
 from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
@@ -82,7 +82,7 @@ class Exercise(Rubric):
             if not check.is_marked:
                 rehearsal = self.rehearsals[check.item]
                 is_harmless = rehearsal.is_passed or rehearsal.is_skipped
-                fallback = "" if is_harmless else possible_tasks(self.solution)[0]
+                fallback = "" if is_harmless else any_task(self.solution)
                 check = check._replace(task=task_of(rehearsal, self.solution) or fallback)
             found += [check] if check.task or check.is_marked else []
         return found

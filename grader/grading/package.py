@@ -46,3 +46,19 @@ def part_of(folder: Path, name: str) -> ModuleType | None:
         return importlib.import_module(f"{package_of(folder)}.{name}") if exists else None
     except Exception as error:
         raise InputError(f"{folder / name} does not load: {error!r}") from error
+
+
+def forget_other_exercises(folder: Path) -> None:
+    """Their checks may have helper modules, or a conftest.py, with the same names as this one's."""
+
+    def is_anothers(path: object) -> bool:
+        places = Path(path, "any.py").parents if isinstance(path, str) and "checks" in path else ()
+        folders = [place.parent for place in places if place.name == "checks"]
+        return any(other != folder and (other / "solution").is_dir() for other in folders)
+
+    sys.path[:] = [entry for entry in sys.path if not is_anothers(entry)]
+    for name, module in list(sys.modules.items()):
+        is_in_a_package = name.startswith(("exercise_", f"{_KIT.name}."))
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if name.partition(".")[0] == "checks" or (not is_in_a_package and is_anothers(file)):
+            del sys.modules[name]

@@ -22,13 +22,12 @@ from grader.judge.arguments import Arguments
 from grader.judge.budget import REFERENCE_FUEL
 from grader.judge.caller import Caller, each_alone
 from grader.judge.cases import Case, Cases, Reply
-from grader.judge.expected import Expected
+from grader.judge.expected import Borrower, Expected
 from grader.judge.guest.digests import digest
 from grader.judge.guest.operations import CALL
 from grader.judge.guest.outline import CLASS, SCRIPT_TASK
 from grader.judge.guest.variants import NOTHING
 from grader.judge.leniency import leniency
-from grader.judge.live.host_link import HostLink
 from grader.judge.responses import Crash
 from grader.judge.runner import Trap
 from grader.judge.session import NeverLoads, Session
@@ -77,7 +76,7 @@ class Reference(Expected):
         self.tasks, self.also_used = tasks, also_used
         vars(self).pop("_caller", None)  # Its session was opened for other tasks.
 
-    def borrowed(self, link: HostLink, links: ExitStack) -> dict[str, Any]:
+    def borrowed(self, link: Borrower, links: ExitStack) -> dict[str, Any]:
         """A borrowed class brings the classes that go with it, such as its exceptions."""
         names = [name for name in link.session.stand_ins if self.tasks[name].is_borrowed]
         if not names:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from grader.judge.expected import Borrower
 from grader.judge.guest.specials import GET
 from grader.judge.live.host_link import MODULE, HostLink
 from grader.judge.responses import GuestMessage
@@ -17,7 +18,7 @@ class Relay(HostLink):
     `lending.py` decides what that program may ask of them. The work counts as the student's.
     """
 
-    def __init__(self, reference: Session, borrower: HostLink) -> None:
+    def __init__(self, reference: Session, borrower: Borrower) -> None:
         reference.source.allowance = borrower.session.source.allowance
         super().__init__(reference, borrower.module_name)
         self.fuel = RELAYED_FUEL

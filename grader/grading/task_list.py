@@ -35,6 +35,11 @@ def task_of(rehearsal: Rehearsal, solution: Solution) -> str | None:
     return None
 
 
+def any_task(solution: Solution) -> str:
+    """For a test that fails on the reference before it has used one."""
+    return task_of(Rehearsal(names=set(solution.definitions)), solution) or solution.path.stem
+
+
 def has_behaviour(solution: Solution, name: str) -> bool:
     """A function, a script, or a class with methods. Not a constant, a record or an exception."""
     node = solution.definitions.get(name)

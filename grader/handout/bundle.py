@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import zipfile
+import zlib
 
 from grader.handout.support import version_check
 from grader.i18n import Translator, _
@@ -12,12 +13,12 @@ from grader.i18n import Translator, _
 _CELL = """\
 # @title {title}
 if In:
-    import atexit, base64, io, shutil, sys, tempfile, zipfile
+    import atexit, base64, io, shutil, sys, tempfile, zipfile, zlib
 
     PUBLIC_TESTS = "{packed}"
     sys.path.insert(0, tempfile.mkdtemp())
     atexit.register(shutil.rmtree, sys.path[0], True)
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(PUBLIC_TESTS))).extractall(sys.path[0])
+    zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(PUBLIC_TESTS)))).extractall(sys.path[0])
     import support.public"""
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # For Colab, and for Jupyter.
 
@@ -26,14 +27,14 @@ _FILE = '''\
 """{title}"""
 
 {version_check}
-import atexit, base64, io, shutil, tempfile, zipfile
+import atexit, base64, io, shutil, tempfile, zipfile, zlib
 
 PUBLIC_TESTS = """
 {packed}
 """
 _folder = tempfile.mkdtemp()
 atexit.register(shutil.rmtree, _folder, True)
-zipfile.ZipFile(io.BytesIO(base64.b64decode(PUBLIC_TESTS))).extractall(_folder)
+zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(PUBLIC_TESTS)))).extractall(_folder)
 __path__ = [_folder + "/support"]
 '''
 
@@ -57,5 +58,6 @@ def _packed(package: dict[str, str], beside: dict[str, str]) -> str:
         for name, text in files.items():
             entry = zipfile.ZipInfo(name)  # With no date, so that every handout is the same.
             entry.create_system = 3
-            archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
-    return base64.b64encode(packed.getvalue()).decode()
+            archive.writestr(entry, text)
+    # Compressed as a whole, it is a fifth smaller than file by file.
+    return base64.b64encode(zlib.compress(packed.getvalue(), 9)).decode()

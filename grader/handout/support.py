@@ -1,7 +1,9 @@
 """The package `support`: the judge and all else that the public tests run on, by path."""
 
 import ast
+import io
 import json
+import tokenize
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from grader.i18n import DECIMAL_MARK, Translator, _
 
 _KIT = Path(__file__).parents[1]
 _HOME = Path(__file__).with_name("home")
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 _FROM_THE_KIT = (
     *("checking.py", "errors.py", "i18n.py", "text.py"),
     *("judge/**/*.py", "runners/__init__.py", "runners/local*.py"),
@@ -43,6 +46,7 @@ def package(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, 
         paths[f"exercise/{path.relative_to(exercise.folder).as_posix()}"] = path
     files = {name: text_of(path) for name, path in paths.items()}
     code = {name: relocated(text) for name, text in files.items() if name.endswith(".py")}
+    code |= {name: _bare(text) for name, text in code.items() if not name.startswith("exercise/")}
     english = sorted({DECIMAL_MARK.template}.union(*map(_marked_texts, code.values())))
     recording["texts"] = {text: say.template(text) for text in english if say.knows(text)}
     return {
@@ -65,6 +69,22 @@ def text_of(path: Path) -> str:
         return path.read_text("utf-8")
     except UnicodeError as error:
         raise InputError(f"{path} is not UTF-8 text, so it cannot be handed out") from error
+
+
+@cache
+def _bare(source: str) -> str:
+    """Without docstrings and comments, which nobody reads in a packed file."""
+    lines = source.split("\n")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node) and node.body[1:]:
+            first, last = node.body[0].lineno, node.body[0].end_lineno or 0
+            if "PYTEST_DONT_REWRITE" not in lines[last - 2]:
+                lines[first - 1 : last] = [""] * (last - first + 1)
+    for token in tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline):
+        if token.type == tokenize.COMMENT:
+            row, column = token.start
+            lines[row - 1] = lines[row - 1][:column].rstrip()
+    return "\n".join(lines)
 
 
 @cache

@@ -15,8 +15,10 @@ from grader.judge.program import Cell, Program
 
 _NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
-# The handout's notebook carries the public tests. They are not the student's work.
-_PACKED_TESTS = re.compile(r'(?<=    PUBLIC_TESTS = ")[A-Za-z0-9+/=]{1000,}')
+# The handout's notebook and its support.py carry the public tests. They are not the student's work.
+_PACKED_TESTS = re.compile(
+    r'(?:(?<=PUBLIC_TESTS = ")|(?<=PUBLIC_TESTS = """\n))[A-Za-z0-9+/=\r\n]{1000,}'
+)
 
 
 class _NotebookCell(Struct):

@@ -168,6 +168,8 @@ def _wrong_result(
     """`reply` is the call as it was retold."""
     turn, right = call.turn, reply.case.right
     is_about_output = expected.prints(reply.case) or bool(turn and turn.has_other_output)
+    if right and reply.changed != right.changed and reply.output == right.output:
+        is_about_output = False
     wanted = compared_with(error, call, calls) if error else []
     if is_about_output:
         failure = wrong_output(reply, expected)

@@ -4,7 +4,7 @@ import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, Protocol
 
 from grader.judge.allowance import Allowance
 from grader.judge.arguments import Arguments
@@ -14,10 +14,18 @@ from grader.judge.guest.operations import CALL, OPERATIONS, SCRIPT
 from grader.judge.guest.scripts import gist_of
 from grader.judge.guest.values import tidy_lines
 from grader.judge.leniency import Leniency
-from grader.judge.live.host_link import HostLink
 from grader.judge.runner import Runner
+from grader.judge.session import Session
 from grader.judge.source import HelperAnswers, Source
 from grader.judge.tasks import Task
+
+
+class Borrower(Protocol):
+    """A conversation with a program whose stand-ins may be the reference's own objects."""
+
+    session: Session
+    module_name: str
+    to_print: str  # What those objects have printed, which the program is to print too.
 
 
 class Expected(ABC):
@@ -55,7 +63,7 @@ class Expected(ABC):
         """The `reference` that a check receives."""
         raise Hidden
 
-    def borrowed(self, link: HostLink, links: ExitStack) -> dict[str, Any]:
+    def borrowed(self, link: Borrower, links: ExitStack) -> dict[str, Any]:
         """By name, the stand-ins that are mirrors of the reference's own. `links` closes them."""
         return {}
 

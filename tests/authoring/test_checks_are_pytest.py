@@ -202,8 +202,8 @@ def test_a_misspelt_name_earns_nothing_here_and_is_put_before_a_person(exercise)
     [
         ('@task("eco")\ndef test_a(student):\n    assert student.eco(1) == 2', 2, "the reference fails the check eco.a: eco(1) returned 1"),
         ('@task("eco")\ndef test_a(student):\n    pass', 2, "the empty skeleton earns the points of eco.a"),
-        ('@task("ecco")\ndef test_a(student):\n    pass', 2, "no such function. Is it eco?"),
-        ("def test_a(student):\n    pass", 2, "test_a needs one mark"),
+        ('@task("ecco")\ndef test_a(student):\n    pass', 2, "class or constant. Is it eco?"),
+        ("def test_a(student):\n    pass", 2, "has no check with points"),
         ("def test_a(:", 2, "test_a.py does not load"),
         ("", 2, "no check with points"),
         ('@task("eco")\ndef test_a(student, nada):\n    pass', 2, "test_a.py, line 3: the check eco.a is broken: no fixture nada"),
@@ -237,13 +237,10 @@ def test_plain_pytest_gives_its_usual_report(exercise):
     assert "2 failed, 2 passed" in done.stdout and "Expected: 8.75" in done.stdout
 
 
-def test_a_handout_needs_a_true_example_for_each_task(exercise, tmp_path):
-    for solution, said in [
-        (NOTAS.replace(">>> round", "round"), "needs an example for media"),
-        (NOTAS.replace("    1.5", "    2.5"), "docstring of media is not true"),
-    ]:
-        done = queens("handout", "--exercise", exercise(MEDIA, solution), "--out", tmp_path / "h")
-        assert done.returncode == 2 and said in done.stderr
+def test_no_handout_is_written_with_an_example_that_is_not_true(exercise, tmp_path):
+    untrue = exercise(MEDIA, NOTAS.replace("    1.5", "    2.5"))
+    done = queens("handout", "--exercise", untrue, "--out", tmp_path / "h")
+    assert done.returncode == 2 and "docstring of media is not true" in done.stderr
 
 
 def test_any_doctest_is_a_public_test(exercise, tmp_path):

@@ -82,8 +82,8 @@ def test_no_check_depends_on_which_ran_before_it(label):
         judge = Judge(EXERCISE, EXERCISE.reference.source([label["text"]]), sessions)
         task_runs = [judge.run_of(task, judge.own) for _order in range(2)]
         if not task_runs[0].obstacle():
-            forward = [EXERCISE.checks.run(check, task_runs[0]) for check in checks]
-            backward = [EXERCISE.checks.run(check, task_runs[1]) for check in checks[::-1]][::-1]
+            forward = [EXERCISE.run_check(check, task_runs[0]) for check in checks]
+            backward = [EXERCISE.run_check(check, task_runs[1]) for check in checks[::-1]][::-1]
             assert [f and f.verdict for f in forward] == [f and f.verdict for f in backward]
 
 

@@ -75,7 +75,8 @@ def test_every_docstring_example_is_a_public_test_and_a_hidden_check_makes_each(
     written = [
         plain_call(EXERCISE, task, example.source)
         for task in EXERCISE.tasks
-        for example in true_doctests(EXERCISE, task)
+        for examples in true_doctests(EXERCISE, task)
+        for example in examples
     ]
     assert len(written) == 14 and set(written) <= set(calls.every_call())
     assert {(case.task, repr((case.args, case.keywords))) for case in written} <= shown

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 import zipfile
+import zlib
 from functools import cache
 
 import nbformat
@@ -35,7 +36,7 @@ def files(language="en", course=None):
 
 def packed_in(text):
     """The files that support.py, or the notebook's first cell, carries."""
-    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(PACKED.search(text)[0])))
+    archive = zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(PACKED.search(text)[0]))))
     return {name: archive.read(name).decode() for name in archive.namelist()}
 
 

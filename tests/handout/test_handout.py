@@ -31,6 +31,17 @@ def unpacked(found):
     return opened
 
 
+def code_of(source):
+    """Its syntax tree as text, less its docstrings."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            del node.body[0]
+    return ast.dump(tree)
+
+
 def test_the_committed_handout_is_current():
     committed = {
         path.relative_to(ASSIGNMENT).as_posix(): path.read_text("utf-8")
@@ -79,7 +90,9 @@ def test_it_carries_the_graders_own_judge_and_none_of_its_checks():
     package = packed_in(files()["support.py"])
     for path in (ROOT / "grader" / "judge").rglob("*.py"):
         shipped = package[f"support/{path.relative_to(ROOT / 'grader').as_posix()}"]
-        assert shipped == path.read_text("utf-8").replace("from grader", "from support")
+        assert code_of(shipped) == code_of(
+            path.read_text("utf-8").replace("from grader", "from support")
+        )
     of_the_exercise = {name: text for name, text in package.items() if "/exercise/" in name}
     for name, text in of_the_exercise.items():
         assert "/common/" in name or len(text) < 100, name

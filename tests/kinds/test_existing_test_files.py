@@ -281,7 +281,7 @@ def test_the_same_under_pytest_with_the_kits_plugin(lesson, all_wrong, tmp_path)
 
     assert outcome().startswith("21 passed, 1 skipped")
     wrong = write(tmp_path, {"ana.py": all_wrong}) / "ana.py"
-    assert outcome("--submission", wrong).startswith("18 failed, 4 passed")
+    assert outcome("--submission", wrong).startswith("18 failed, 5 passed")
 
 
 @pytest.mark.parametrize(

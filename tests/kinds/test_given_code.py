@@ -205,8 +205,8 @@ def test_no_handout_is_written_that_the_references_answers_fail(tmp_path):
     reference = """\
         def name():
             '''
-            >>> print(name(), end="!\\\\n")
-            work!
+            >>> name() + "!"
+            'work!'
             '''
             return __name__
         """

@@ -150,8 +150,8 @@ class MemoryFiles:
         parts = map(posixpath.split, self.entries)
         return sorted(name for parent, name in parts if parent == folder and name)
 
-    def scandir(self, path: Any = ".") -> "_Entries":
-        return _Entries([_Entry(self, os.fspath(path), name) for name in self.listdir(path)])
+    def scandir(self, path: Any = ".") -> "_DirEntries":
+        return _DirEntries([_DirEntry(self, os.fspath(path), name) for name in self.listdir(path)])
 
     def mkdir(self, path: Any, mode: int = 0o777, **_options: object) -> None:
         self._create(path, None)
@@ -240,7 +240,7 @@ class _OpenFile(io.RawIOBase):
         return size
 
 
-class _Entry:
+class _DirEntry:
     """As `os.DirEntry`."""
 
     def __init__(self, files: MemoryFiles, folder: str, name: str) -> None:
@@ -265,14 +265,14 @@ class _Entry:
     is_junction = is_symlink
 
 
-class _Entries(Iterator[_Entry], contextlib.nullcontext[Any]):
+class _DirEntries(Iterator[_DirEntry], contextlib.nullcontext[Any]):
     """As what `os.scandir` returns."""
 
-    def __init__(self, entries: list[_Entry]) -> None:
+    def __init__(self, entries: list[_DirEntry]) -> None:
         super().__init__(self)
         self._rest = iter(entries)
 
-    def __next__(self) -> _Entry:
+    def __next__(self) -> _DirEntry:
         return next(self._rest)
 
     def close(self) -> None:

@@ -112,9 +112,10 @@ def mirror_of(cls: type, content: Any) -> Any:
             built_in.__init__(error, *content)  # type: ignore[misc]
         BaseException.args.__set__(error, content)  # type: ignore[attr-defined]
         return error
-    base = next((base for base in (*IMMUTABLE, *MUTABLE) if issubclass(cls, base)), None)
-    if base is None:
+    bases: list[Any] = [base for base in (*IMMUTABLE, *MUTABLE) if issubclass(cls, base)]
+    if not bases:
         return object.__new__(cls)
+    base = bases[0]
     if type(content) is not base:
         raise TypeError(content)
     if base in IMMUTABLE:

@@ -24,7 +24,7 @@ from grader.judge.live.describing import Describer
 from grader.judge.live.host_link import MODULE, HostLink, Stopped
 from grader.judge.live.operators import WILDCARD, by_content, equals_anything
 from grader.judge.live.surroundings import Files, Patch
-from grader.judge.live.turns import RESULT, Turn, blurred
+from grader.judge.live.turns import RESULT, SetUpByTheCheck, Turn, blurred
 from grader.judge.responses import Crash, GuestMessage
 from grader.judge.task_run import TaskRun
 

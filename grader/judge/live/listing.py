@@ -29,13 +29,13 @@ _IMPORTS = {
 }
 
 
-class Listing:
+class PasteableLines:
     """One entry for each statement. The last is the expression of the last turn.
 
     A callback is written as the answers that it gave, never as its code. `taken` has the names that
     a variable must not have.
 
-        Listing(turns, tasks, taken={"Stack"}).lines  # ["stack = Stack()", "stack.pop()"]
+        PasteableLines(turns, tasks, taken={"Stack"}).lines  # ["stack = Stack()", "stack.pop()"]
     """
 
     def __init__(

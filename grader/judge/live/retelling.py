@@ -14,8 +14,8 @@ from grader.judge.cases import Case, Reply
 from grader.judge.guest.operations import LINES, SCRIPT, NotReached
 from grader.judge.guest.specials import TAKE
 from grader.judge.guest.values import rebuilt
-from grader.judge.live.listing import Listing, is_an_iterator
-from grader.judge.live.turns import Answer, Turn, blurred
+from grader.judge.live.listing import PasteableLines, is_an_iterator
+from grader.judge.live.turns import Observed, Turn, blurred
 from grader.judge.responses import Crash
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
@@ -40,11 +40,11 @@ def as_reply(turn: Turn, case: Case) -> Reply:
 def unlisted_case(turn: Turn, run: TaskRun, lines: Sequence[str] = ()) -> Case:
     """A case whose right reply is the one from the rehearsal. The reference is not asked it."""
     case = Case(run.task.name, tuple(lines), kind=LINES, rank=(len(lines),), work=1_000_000)
-    case.right = _reply(turn.right or Answer(crash=Crash("")), case)
+    case.right = _reply(turn.right or Observed(crash=Crash("")), case)
     return case
 
 
-def _reply(answer: Answer, case: Case) -> Reply:
+def _reply(answer: Observed, case: Case) -> Reply:
     sent = answer.sent
     return Reply(
         case, sent, rebuilt(sent), False, answer.output, answer.changed, crash=answer.crash
@@ -90,13 +90,13 @@ def texts_of_the_operands(retold: Retold, turn: Turn | None, run: TaskRun) -> li
     return [(name, reply.quote(text)) for name, text in pairs if " object at 0x" not in text]
 
 
-def _listing(turns: list[Turn], run: TaskRun) -> Listing:
+def _listing(turns: list[Turn], run: TaskRun) -> PasteableLines:
     taken = {
         *run.expected.names,
         *(name for step in run.session.outline.steps for name in step.names),
     }
     taken |= words_in(" ".join(line for line in run.session.source.lines if "import " in line))
-    return Listing(turns, run.expected.tasks, [name for name in taken if name])
+    return PasteableLines(turns, run.expected.tasks, [name for name in taken if name])
 
 
 def _case(lines: Sequence[str], run: TaskRun) -> Case:
@@ -165,7 +165,7 @@ def _items(reply: Reply) -> object:
     return reply.finished and rebuilt(reply.sent, as_lists=True)
 
 
-def _shortest(reply: Reply, run: TaskRun, is_demanded: bool, listing: Listing) -> Reply:
+def _shortest(reply: Reply, run: TaskRun, is_demanded: bool, listing: PasteableLines) -> Reply:
     """Leave lines out for as long as the last one still goes wrong in the same way."""
     tries = MAX_TRIES
     while tries > 0:

@@ -16,7 +16,7 @@ RESULT = "result"  # Among the places of a turn's containers.
 
 
 @dataclass
-class Answer:
+class Observed:
     """All that a check can observe of one operation. An object is there only by its class."""
 
     question: str = ""  # A digest of the operation and its arguments.
@@ -57,8 +57,8 @@ class Turn:
     line: int  # Where the check made it.
     loans: dict[str, Loan]  # By mark, for the whole conversation.
     case: Case | None = None  # If it needs nothing but its own arguments, which are data.
-    answer: Answer = field(default_factory=Answer)
-    right: Answer | None = None  # The reference's, if the check asked it the same at this point.
+    answer: Observed = field(default_factory=Observed)
+    right: Observed | None = None  # The reference's, if the check asked it the same at this point.
     result: Any = None  # What the check was given: a value, or an exception.
     trap: Trap | None = None
     is_heard: bool = False  # What it printed counts.
@@ -97,7 +97,7 @@ class Turn:
 class Rehearsal:
     """What one check did when it ran on the reference. It sets the terms for every student."""
 
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[Observed] = field(default_factory=list)
     callbacks: dict[str, Callbacks] = field(default_factory=dict)  # By the mark of a loan.
     work: int = 0  # The fuel of its most expensive operation.
     length: int = 0  # How many operations it made.
@@ -127,5 +127,5 @@ def _without_objects(sent: Any, keeps_names: bool) -> Any:
     return {kind: _without_objects(content, keeps_names) for kind, content in sent.items()}
 
 
-def _error(answer: Answer) -> tuple[str, str] | None:
+def _error(answer: Observed) -> tuple[str, str] | None:
     return (answer.crash.kind, answer.crash.message) if answer.crash else None
