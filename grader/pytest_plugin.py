@@ -128,7 +128,7 @@ class _OneStudent:
             if run and (obstacle := run.obstacle()):
                 raise obstacle
             yield
-            fixtures.require_the_method()
+            fixtures.require_a_true_pass()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:

@@ -1,10 +1,11 @@
 import re
 
 import grader.course.course_file as policy
-from grader.grading import checks, reference
+from grader.grading import checks
 from grader.intake import limits
 from grader.judge import allowance, budget, locating, session, source
-from grader.judge.guest import calls, values
+from grader.judge.guest import files, link, output, sharing, values
+from grader.judge.live import channel, conversation, host_link
 from grader.runners.sandbox import engine, instance
 from tests.kit import MISTAKES, ROOT
 
@@ -35,12 +36,20 @@ LIMITS = {
     "Fuel for one run of the top-level code": session.LOAD_FUEL,
     "Fuel for splitting and compiling a file": source.OUTLINE_FUEL,
     "Fuel for a call, beyond a small base": budget.FACTOR,
-    "Fuel for a call of the reference": reference.REFERENCE_FUEL,
+    "Fuel for a call of the reference": budget.REFERENCE_FUEL,
     "Fuel for the search for the line, for each task": locating.SEARCH_FUEL,
     "Time for one check: `grader-fault`": checks.CHECK_SECONDS,
     "The guest's memory": engine.MEMORY_LIMIT,
-    "One call of a stand-in": instance.MAX_HELPER_CALL,
-    "Output of a call": calls.MAX_OUTPUT,
+    "One call of a stand-in or a callback": instance.MAX_HELPER_CALL,
+    "All the callbacks of one check": channel.MAX_ASKED,
+    "Callbacks inside callbacks": host_link.MAX_NESTING,
+    f"Operations in one check, beyond {conversation.LENGTH_FACTOR} times the reference's": conversation.FREE_OPERATIONS,
+    "Objects that one check is given": link.MAX_OBJECTS,
+    "Classes that one check is given": link.MAX_CLASSES,
+    "Containers inside others that keep their identity, in one operation": sharing.MAX_SHARED,
+    "Files and folders in the sandbox": files.MAX_FILES,
+    "Bytes in them": files.MAX_BYTES,
+    "Output of a call": output.MAX_OUTPUT,
     "Items in a returned value": values.MAX_ITEMS,
     "Nesting in a returned value": values.MAX_DEPTH,
     "Time for one student, as a last resort: `grader-fault`": allowance.STUDENT_SECONDS,

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 @contextmanager
 def seeded(seed: int | str = 0) -> Iterator[None]:
     state = random.getstate()
-    random.seed(seed)
+    random.setstate(random.Random(seed).getstate())  # A check's own `random.seed` means more.
     try:
         yield
     finally:

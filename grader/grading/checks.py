@@ -145,13 +145,17 @@ class Checks:
                 warnings.simplefilter("error", pytest.PytestReturnNotNoneWarning)
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
             if not self._errors:
-                fixtures.require_the_method()
+                fixtures.require_a_true_pass()
         except Failure as failure:
             self._note(failure)
         finally:
             fixtures.undo()
         self.calls_made[check.item] = count_of_calls(fixtures.student)
-        return self._failure(check, run, may_skip) if self._errors else None
+        if not self._errors:
+            return None
+        found = self._failure(check, run, may_skip)
+        found.doubt = found.doubt or fixtures.doubt
+        return found
 
     def _failure(self, check: Check, run: TaskRun, may_skip: bool) -> Failure:
         item, calls = self._session.items[check.item], self._calls_until_the_error

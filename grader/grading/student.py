@@ -8,7 +8,7 @@ from grader.grading.bindings import Bindings
 from grader.grading.method_rules import rules_of
 from grader.grading.reference import Reference
 from grader.grading.surroundings import CheckSurroundings
-from grader.i18n import _
+from grader.i18n import Message, _
 from grader.judge.failures import Failure
 from grader.judge.guest.watch import NESTED
 from grader.judge.live.context import CheckContext
@@ -43,9 +43,15 @@ class Fixtures:
         module.student = self.student
         bindings.bind(self._item, partial(conversation_of, self.student), self._undo)
 
-    def require_the_method(self) -> None:
-        """For when the check has passed. A forbidden call has already failed it."""
+    @property
+    def doubt(self) -> Message | None:
+        return self._context.doubt
+
+    def require_a_true_pass(self) -> None:
+        """For when the check has passed: it caught no failure, and its rules of method are kept."""
         context = self._context
+        if context.failure:
+            raise context.failure
         if context.rehearsal.is_running:
             context.rehearsal.nesting = context.nesting
         if context.rules.must_recurse and context.nesting < NESTED:

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import random
 import sys
 from contextlib import suppress
 from functools import cache
@@ -27,6 +28,8 @@ class CheckSurroundings(Surroundings):
     def __init__(self, folder: Path, imported: tuple[str, ...], rehearsal: Rehearsal) -> None:
         self._folder, self._rehearsal = folder, rehearsal
         self._streams = sys.stdout, sys.stderr
+        self._seed, self._is_seeded = random.seed, False
+        random.seed = self._seed_for_the_program_too
         followed = {*_ALWAYS_FOLLOWED, *imported} & sys.stdlib_module_names - {"sys"}
         modules = {name: vars(sys.modules[name]) for name in sorted(followed & sys.modules.keys())}
         self._modules = [(name, names, dict(names)) for name, names in modules.items()]
@@ -38,6 +41,15 @@ class CheckSurroundings(Surroundings):
 
     def close(self) -> None:
         _running.remove(self)
+        random.seed = self._seed
+
+    def _seed_for_the_program_too(self, *args: Any, **keywords: Any) -> None:
+        self._seed(*args, **keywords)
+        self._is_seeded = True
+
+    def new_seed(self) -> object:
+        is_new, self._is_seeded = self._is_seeded, False
+        return random.getstate() if is_new else None
 
     def share(self, path: Path) -> None:
         """A temporary file or folder, which the check has made."""
@@ -54,7 +66,7 @@ class CheckSurroundings(Surroundings):
         ]
         for module, now, before in self._modules:
             if not all(map(operator.is_, now.values(), before.values())):
-                changed = before.keys() & now.keys() - {"_"}
+                changed = [name for name in before.keys() & now.keys() if name[0] != "_"]
                 found += [(module, n, now[n]) for n in sorted(changed) if now[n] is not before[n]]
         return found
 

@@ -37,14 +37,15 @@ class Arguments:
             content: Any = None
             if isinstance(value, (*_MUTABLE, tuple)):
                 content = dict(value) if isinstance(value, dict) else list(value)
-                pending += content.values() if isinstance(value, dict) else content
+                items = content.values() if isinstance(value, dict) else content
+                pending += () if _ATOMS.issuperset(map(type, items)) else items
             attributes = _attributes(value) if is_the_exercises(cls) else None
             pending += (attributes or {}).values()
             self._before[id(value)] = value, content, attributes
 
     def undo(self) -> None:
         for value, content, attributes in self._before.values():
-            if isinstance(value, _MUTABLE):
+            if content is not None and not isinstance(value, tuple):
                 fill(value, content)
             if attributes is not None:
                 for name in _attributes(value).keys() - attributes.keys():

@@ -104,6 +104,8 @@ def _failure_of(
                 "{what} `{name}` is `{text}`.", what=failure.what, name=name, text=text
             )
     failure.is_repeatable = retold.is_repeatable
+    if turn and turn.is_exact and turn.has_one_list_twice:
+        failure.hint = _("Several of its items are one and the same list, so they change together.")
     if turn and turn.case and reply.case.kind == LINES and _is_right_alone(turn, run):
         failure.after(())
     return failure

@@ -8,7 +8,7 @@ from grader.judge.cases import Case, Cases, Reply
 BASE = 25_000_000
 FACTOR = 250  # A search that copies all its data at every try needs about half of this.
 HEADROOM = 12  # How much worse, beside the reference, a larger call may be than its warm-up.
-REFERENCE_FUEL = 5_000_000_000  # For one call of the reference.
+REFERENCE_FUEL = 20_000_000_000  # For one call of the reference.
 _LARGEST_BATCH = 20_000_000  # In work. It bounds what one endless loop in a batch can burn.
 
 

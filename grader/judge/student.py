@@ -116,13 +116,14 @@ class Student:
 
     def passes(self, check: Callable[..., object]) -> bool:
         """`check` takes `student`, and perhaps `reference`. To raise, or return False, fails."""
-        other = Student(self._run, self._context)
+        other, failure_before = Student(self._run, self._context), self._context.failure
         try:
             if _takes_the_reference(check):
                 result = check(other, self._run.expected.fixture(self._context.arguments))
             else:
                 result = check(other)
         except (Failure, AssertionError):
+            self._context.failure = failure_before  # That one is the other check's.
             return False
         except Exception:
             if all(call.reply.exact for call in calls_of(other)):

@@ -6,6 +6,7 @@ import importlib
 import io
 import json
 import pickle
+import random
 import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -114,7 +115,9 @@ class GuestLink(Link):
         return super().resolve(handle)
 
     def _read(self, packed: str) -> Utterance:
-        message, changed, dropped, around, to_print = _Unpickler(packed, self).load()
+        message, changed, dropped, around, to_print, chance = _Unpickler(packed, self).load()
+        if chance:
+            random.setstate(chance)
         if to_print:
             sys.stdout.write(to_print)
         self.shared.change(changed)
@@ -138,9 +141,12 @@ class GuestLink(Link):
             sent["crash"] = describe(error)
         changed, sent["dropped"] = self.shared.news()
         try:
-            sent["changed"] = {key: self._plain(content) for key, content in changed.items()}
-            sent["args"] = [self._plain(self.sharing(value)) for value in args]
-            sent["keywords"] = {k: self._plain(self.sharing(v)) for k, v in keywords.items()}
+            contents = self.shared.contents(changed)
+            sent["changed"] = {key: self._plain(content) for key, content in contents.items()}
+            sent["args"] = [self._plain(self.shared.outgoing(value)) for value in args]
+            sent["keywords"] = {
+                k: self._plain(self.shared.outgoing(v)) for k, v in keywords.items()
+            }
         except Exception as error:  # An object of the student's failed when it was looked at.
             operation, sent["args"], sent["crash"] = RAISE, [None], describe(error)
         if self._observer:

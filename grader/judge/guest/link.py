@@ -32,7 +32,6 @@ from .values import MAX_ITEMS, Handle, Other
 RETURN, RAISE = "return", "raise"
 MAX_CLASSES = 500
 MAX_OBJECTS = 500_000
-_LONGEST_TUPLE_OF_RESULTS = 10
 
 DATA = {
     type(None), bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset, deque,
@@ -131,16 +130,6 @@ class Link(ABC):
 
     def bound_to(self, instance: object) -> Any:
         return self._bound.get(id(instance), (None, None))[1]
-
-    def sharing(self, value: Any) -> Any:
-        """An argument or a result, ready to be sent. A container keeps its identity."""
-        if type(value) is tuple and len(value) <= _LONGEST_TUPLE_OF_RESULTS:
-            return tuple(map(self.sharing, value))
-        if type(value) not in SHAREABLE:
-            return value
-        if (key := self.shared.key_of(value)) is not None:
-            return Handle(["shared", key, None])
-        return Handle(["shared", self.shared.add(value), value])
 
     def refer(self, value: Any) -> Any:
         """The value itself if it is data, and otherwise a handle."""

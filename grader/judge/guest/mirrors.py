@@ -112,16 +112,15 @@ def mirror_of(cls: type, content: Any) -> Any:
             built_in.__init__(error, *content)  # type: ignore[misc]
         BaseException.args.__set__(error, content)  # type: ignore[attr-defined]
         return error
-    bases: list[Any] = [base for base in (*IMMUTABLE, *MUTABLE) if issubclass(cls, base)]
-    if not bases:
-        return object.__new__(cls)
-    base = bases[0]
+    base: Any = next((base for base in (*IMMUTABLE, *MUTABLE) if issubclass(cls, base)), object)
+    make, fill = base.__new__, base.__init__
+    if base is object:
+        return make(cls)
     if type(content) is not base:
         raise TypeError(content)
     if base in IMMUTABLE:
-        return base.__new__(cls, content)
-    mirror = base.__new__(cls)
-    base.__init__(mirror, content)
+        return make(cls, content)
+    fill(mirror := make(cls), content)
     return mirror
 
 

@@ -7,9 +7,12 @@ from itertools import count
 from operator import is_
 from typing import Any
 
-from .values import become
+from .values import Handle, fill
 
 SHAREABLE = (list, dict, set, deque)
+MAX_SHARED = 500  # In one message. Containers inside others, beyond these, are only copied.
+_DEEPEST = 10
+_MAY_HOLD_ONE = frozenset({*SHAREABLE, tuple})
 _END = object()
 
 
@@ -26,6 +29,7 @@ class SharedContainers:
         self._keys: dict[int, int] = {}  # By the container's id.
         self._containers: dict[int, Any] = {}
         self._states: dict[int, Any] = {}
+        self._room = MAX_SHARED
 
     def key_of(self, container: object) -> int | None:
         return self._keys.get(id(container))
@@ -39,9 +43,35 @@ class SharedContainers:
         self._states[key] = _state(container)
         return key
 
+    def outgoing(self, value: Any, depth: int = 0) -> Any:
+        """An argument or a result, with a handle for each container, which keeps its identity."""
+        if type(value) not in _MAY_HOLD_ONE:
+            return value
+        if (key := self.key_of(value)) is not None:
+            return Handle(["shared", key, None])
+        if depth and (self._room <= 0 or depth > _DEEPEST):
+            return value
+        self._room -= 1
+        if type(value) is tuple:
+            return self._content(value, depth)
+        return Handle(["shared", self.add(value), self._content(value, depth)])
+
+    def _content(self, container: Any, depth: int) -> Any:
+        is_a_dict = type(container) is dict
+        items = container.values() if is_a_dict else container
+        if type(container) is set or _MAY_HOLD_ONE.isdisjoint(map(type, items)):
+            return container
+        inner = [self.outgoing(item, depth + 1) for item in items]
+        if type(container) is deque:
+            return deque(inner, container.maxlen)
+        return dict(zip(container, inner, strict=True)) if is_a_dict else type(container)(inner)
+
     def news(self) -> tuple[dict[int, Any], list[int]]:
-        """The containers that have changed on this side, and the keys of those that it dropped."""
-        changed = {}
+        """The containers that have changed on this side, and the keys of those that it dropped.
+
+        It begins each message. `contents` makes those containers ready to be sent.
+        """
+        changed, self._room = {}, MAX_SHARED
         for key in self._containers:
             if not _is_same(state := _state(self._containers[key]), self._states[key]):
                 changed[key], self._states[key] = self._containers[key], state
@@ -50,11 +80,15 @@ class SharedContainers:
         self.drop(dropped)
         return changed, dropped
 
+    def contents(self, changed: dict[int, Any]) -> dict[int, Any]:
+        return {key: self._content(container, 0) for key, container in changed.items()}
+
     def change(self, contents: dict[int, Any]) -> None:
         """Do what the other side did."""
         known = {key: content for key, content in contents.items() if key in self._containers}
         for key, content in known.items():
-            become(self._containers[key], content)
+            if type(content) is type(self._containers[key]):
+                fill(self._containers[key], content)
         for key in known:  # Only now, since one may be inside another.
             self._states[key] = _state(self._containers[key])
 

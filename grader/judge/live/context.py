@@ -4,7 +4,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.i18n import Message
 from grader.judge.arguments import Arguments
+from grader.judge.failures import Failure
 from grader.judge.live.surroundings import Surroundings
 from grader.judge.live.turns import Rehearsal
 
@@ -27,6 +29,8 @@ class CheckContext:
     position: int = 0  # The place of the next turn among the rehearsal's answers.
     length: int = 0
     nesting: int = 0
+    failure: Failure | None = None  # It counts even if the check has caught it.
+    doubt: Message | None = None  # Why a person should look, if the check fails.
     links: ExitStack = field(default_factory=ExitStack)
 
     @property

@@ -71,6 +71,13 @@ class Conversation(HostLink):
             return self._named(name, self.request(GET, (MODULE, name), {}))
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        try:
+            return self._request(operation, args, keywords)
+        except Failure as failure:
+            self._context.failure = self._context.failure or failure
+            raise
+
+    def _request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         caller = _caller()
         is_incidental = self.is_unpacking or self.trap or is_a_library(_module_of(caller))
         if is_incidental and operation == "__repr__":  # As for the message of a failed assertion.
@@ -102,6 +109,11 @@ class Conversation(HostLink):
         if self._rehearsal.is_running:
             families.add(family)
         if family not in families and not all(map(self.is_mirror, args)):
+            self._context.doubt = _(
+                "{task} gives an object of the class {name}, where the reference gives plain data.",
+                task=self._run.task.name,
+                name=type(args[0]).__name__,
+            )
             return by_content(operation, *args)
         result = self._take_turn(operation, args, {})
         says_equal = family == "equality" and bool(result) == (operation == "__eq__")
@@ -227,6 +239,7 @@ class Conversation(HostLink):
         else:
             turn.result, answer.sent = value, describer.result(value)
             turn.objects = {} if describer.saw_only_data else dict(describer.objects_in(value))
+            turn.has_one_list_twice = _has_one_list_twice(value)
         places = [*range(len(turn.args)), *turn.keywords, RESULT]
         keys = zip(places, map(self.shared.key_of, [*given, value]), strict=True)
         turn.containers = {place: key for place, key in keys if key is not None}
@@ -311,6 +324,11 @@ class Conversation(HostLink):
         self._set_up.files |= {
             anonymous(p): _as_text(c) for p, c in written.items() if c is not None
         }
+
+
+def _has_one_list_twice(value: Any) -> bool:
+    rows = [id(row) for row in value if type(row) is list] if type(value) is list else []
+    return len(set(rows)) < len(rows)
 
 
 def _stopped() -> Failure:

@@ -19,7 +19,6 @@ from grader.judge.guest.link import RAISE, RETURN, Link, Utterance
 from grader.judge.guest.mirrors import MirrorClass
 from grader.judge.guest.specials import GET
 from grader.judge.guest.values import Handle, Items, Other, rebuilt
-from grader.judge.libraries import is_the_exercises
 from grader.judge.live import lending
 from grader.judge.live.channel import Channel
 from grader.judge.live.surroundings import Files, Patch, Surroundings
@@ -151,8 +150,7 @@ class HostLink(Link):
     def perform(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if not (args and self.has_sent(args[0])):
             raise Stopped(Trap.OTHER)
-        if is_the_exercises(type(args[0])):
-            self._arguments.keep(args[0])
+        self._arguments.keep(args[0])
         return lending.perform(operation, args, keywords)
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -188,11 +186,14 @@ class HostLink(Link):
         # A check sets things up after the import, and only its own operations are shown them.
         is_shown = message.operation != LOAD and not self.is_unpacking
         around = self._news_of_the_surroundings(given) if is_shown else None
-        args = tuple(map(self.sharing, message.args))
-        keywords = {name: self.sharing(value) for name, value in message.keywords.items()}
+        chance = self.surroundings.new_seed() if is_shown else None
+        contents = self.shared.contents(changed)
+        self._arguments.keep(given)  # The program may change them, or give them back to be changed.
+        args = tuple(map(self.shared.outgoing, message.args))
+        keywords = {name: self.shared.outgoing(value) for name, value in message.keywords.items()}
         packed = io.BytesIO()
         _LinkPickler(packed, self).dump(
-            ((message.operation, args, keywords), changed, dropped, around, self.to_print)
+            ((message.operation, args, keywords), contents, dropped, around, self.to_print, chance)
         )
         self.to_print = ""
         return base64.b64encode(packed.getvalue()).decode()
@@ -218,8 +219,6 @@ class HostLink(Link):
         if received.written or received.removed:
             self._store_files(received)
         contents = {key: self._value(sent) for key, sent in received.changed.items()}
-        for key in contents:
-            self._arguments.keep(self.shared.get(key))
         self.shared.change(contents)
         self.shared.drop(received.dropped)
         keywords = {name: self._value(sent) for name, sent in received.keywords.items()}

@@ -18,6 +18,10 @@ class Surroundings:
         """The parts of Python that the check has replaced, such as `input`."""
         return []
 
+    def new_seed(self) -> object:
+        """The state of `random`, if the check has seeded it since this was last asked."""
+        return None
+
     def files(self, arguments: tuple[Any, ...]) -> tuple[str | None, Files]:
         """The working folder if the check chose one, and the files that the program may see."""
         return None, {}

@@ -61,6 +61,7 @@ class Turn:
     right: Observed | None = None  # The reference's, if the check asked it the same at this point.
     result: Any = None  # What the check was given: a value, or an exception.
     trap: Trap | None = None
+    has_one_list_twice: bool = False  # As in `[[0] * 3] * 3`, which no copy of it shows.
     is_heard: bool = False  # What it printed counts.
     objects: dict[str, tuple[str, str]] = field(default_factory=dict)  # Its class and its place.
     containers: dict[int | str, int] = field(default_factory=dict)  # Shared keys, by place.
