@@ -19,6 +19,7 @@ from grader.judge.feedback import Difference, Picture
 from grader.judge.guest.digests import digest
 from grader.judge.guest.watch import NESTED
 from grader.judge.mistakes import Evidence, Mistake, sign
+from grader.judge.player import RunDrawing, for_script
 from grader.judge.public_checks import Act, PublicCalls, public_check
 from grader.judge.responses import Crash
 from grader.judge.student import Rule, Student
@@ -27,7 +28,8 @@ from grader.judge.tasks import About
 __all__ = [
     "BASE", "ENGLISH", "HEADROOM", "NESTED", "About", "Act", "Case", "Cases", "Crash", "Difference",
     "Evidence", "Failure", "Hidden", "InputError", "Message", "Mistake", "Oracle", "Picture",
-    "PublicCalls", "Reply", "Rule", "Sketch", "Student", "Translator", "Verdict", "_", "blocked",
+    "PublicCalls", "Reply", "Rule", "RunDrawing", "for_script",
+    "Sketch", "Student", "Translator", "Verdict", "_", "blocked",
     "digest", "first_difference", "public_check", "reference_of", "returned_but", "sign",
     "unfinished",
 ]  # fmt: skip

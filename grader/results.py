@@ -81,6 +81,11 @@ class TaskResult(Struct, frozen=True):
     mistake: str | None
     judged_with: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
+    second_mistake: str | None = None
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [id_ for id_ in (self.mistake, self.second_mistake) if id_]
 
 
 class Adjustment(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,5 +1,6 @@
 """One Jinja environment per language, for the pages and the handout."""
 
+import html
 import json
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -32,7 +33,13 @@ def environment(say: Translator, *folders: Path) -> Environment:
     jinja.globals.update(_=say, say=say, language=say.language)
     jinja.filters.update(say=say, number=say.number, prose=_prose, drawn=drawn)
     jinja.filters["as_json"] = partial(json.dumps, separators=(",", ":"), default=say)
+    jinja.filters["as_attribute"] = lambda data: _in_single_quotes(jinja.filters["as_json"](data))
     return jinja
+
+
+def _in_single_quotes(text: str) -> Markup:
+    """JSON is full of double quotes, which would each take five characters to escape."""
+    return Markup(html.escape(text, quote=False).replace("'", "&#39;"))
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from grader.feedback import Feedback, Graded
-from grader.i18n import _
+from grader.i18n import Message, _
 from grader.judge.feedback import Finding
 
 Level = Literal["full", "hints", "score"]
@@ -16,11 +16,23 @@ def _told(feedback: Feedback, level: Level) -> Feedback:
         return feedback
     what = _("This task does not pass all its checks.")
     hints = {
-        task: (Finding(what, title=found[0].title, hint=found[0].hint, lines=found[0].lines),)
+        task: tuple(_as_a_hint(f, what) for at, f in enumerate(found) if f.title or not at)
         for task, found in feedback.findings.items()
         if found and level == "hints"
     }
     return replace(feedback, findings=hints)
+
+
+def _as_a_hint(finding: Finding, what: Message) -> Finding:
+    """Without the call, or anything that it gave."""
+    return Finding(
+        what,
+        title=finding.title,
+        hint=finding.hint,
+        lines=finding.lines,
+        lines_to_change=finding.lines_to_change,
+        how_to_change=finding.how_to_change,
+    )
 
 
 def shown(graded: Graded, level: Level) -> Graded:
@@ -31,6 +43,9 @@ def shown(graded: Graded, level: Level) -> Graded:
         checks = tuple(replace(check, message="") for check in checks)
     elif level == "score":
         checks = ()
-        tasks = {name: replace(task, mistake=None, lines=()) for name, task in tasks.items()}
+        tasks = {
+            name: replace(task, mistake=None, second_mistake=None, lines=())
+            for name, task in tasks.items()
+        }
     report = replace(report, tasks=tasks, checks=checks)
     return Graded(report, _told(graded.feedback, level))

@@ -15,7 +15,7 @@ from msgspec.structs import asdict, replace
 from grader import feedback, flags, i18n, results
 from grader.feedback import Graded
 from grader.judge.failures import Verdict
-from grader.judge.feedback import Difference, Finding, LeftOut, Picture, Terminals
+from grader.judge.feedback import Difference, Finding, LeftOut, OwnRun, Picture, RunStep, Terminals
 from grader.judge.program import Cell, Program, SourceLine
 from grader.results import Identity, Status, Submission
 
@@ -25,7 +25,7 @@ _CHECKSUM_BYTES = 32
 _DATA_CLASSES = (
     *(feedback.Graded, feedback.Feedback, flags.Flag, i18n.Message),
     *(results.Report, results.TaskResult, results.Outcome, results.Status, Verdict),
-    *(Finding, LeftOut, Difference, Terminals, Picture, Program, Cell, SourceLine),
+    *(Finding, LeftOut, Difference, Terminals, OwnRun, RunStep, Picture, Program, Cell, SourceLine),
 )
 # A struct whose fields are given by keyword is pickled through a function of msgspec's.
 _BLANK_REPORT = results.Report(id="", name="", status=Status.MISSING, score=None, max_score=0)

@@ -21,6 +21,9 @@ def unreadable(student: Identity, refusals: Sequence[Refusal]) -> Graded:
     if first := min(refusals, key=lambda refusal: not refusal.is_program, default=None):
         problem = _("`{file}`: {reason}", file=first.file, reason=first.reason)
         reason = Message("{file}: {reason}", problem.values)
+    problem = _(
+        "{problem} This is not a zero. Send your instructor the right file.", problem=problem
+    )
     graded = _ungraded(student, Status.UNREADABLE, problem, reason)
     return graded.flagged(Flag("unreadable", reason))
 

@@ -10,7 +10,8 @@ from .attacks import attacker
 from .calls import EXAMPLE_BOARD
 from .common import board
 from .common.answers import stacks_a_solution
-from .common.player import SCRIPT, Search, drawn, for_script, observed, returned
+from .common.player import RUN_DRAWING as RUN_DRAWING
+from .common.player import Search, drawn, observed, returned, side_by_side
 from .common.sizes import size_of
 from .common.stack_search import follows_the_slides, traced, tries
 from .reference import Stack, hayConflicto, slides_tries
@@ -100,7 +101,8 @@ def player(n: int, mine: Search | None = None) -> Picture:
             )
         else:
             caption = _("For n = {n}, your search (first) beside the slides' (second).", n=n)
-        start = 0 if stacks == slides_tries(n) else still
+        # Where one is the beginning of the other, they part at the first try that only one makes.
+        start = 0 if stacks == slides_tries(n) else still + (parting is None)
     blocks = [drawn(n, search, still) for search in searches]
     width = max(map(len, blocks[0])) + 3
     rows = zip_longest(*blocks, fillvalue="")
@@ -109,9 +111,8 @@ def player(n: int, mine: Search | None = None) -> Picture:
         s["steps"][still]["notes"] + s["ending"] * (still + 1 == len(s["steps"])) for s in searches
     ]
     data = {
-        "for_script": for_script(n, searches, start),
+        "for_script": side_by_side(n, searches, start),
         "without_script": list(zip([s["title"] for s in searches], blocks, notes, strict=True)),
-        "script": SCRIPT.read_text("utf-8"),
     }
     return Picture(text, caption, "player.html", data)
 

@@ -154,6 +154,8 @@ class Checks:
         if not self._errors:
             return None
         found = self._failure(check, run, may_skip)
+        if found.is_vague and (clearer := fixtures.missing_method()):
+            found = clearer
         found.doubt = found.doubt or fixtures.doubt
         return found
 

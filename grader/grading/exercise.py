@@ -24,6 +24,7 @@ from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
 from grader.judge.live.turns import Rehearsal
 from grader.judge.mistakes import UNCALLABLE, UNIVERSAL, Evidence, Mistake
+from grader.judge.player import RunDrawing
 from grader.judge.rubric import Rubric
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
@@ -185,6 +186,11 @@ class Exercise(Rubric):
 
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
         return self.checks.run(check, run, self.rehearsals[check.item], may_skip=not self.is_sound)
+
+    @cached_property
+    def run_drawing(self) -> RunDrawing | None:
+        drawing: RunDrawing | None = self.part("pictures", "RUN_DRAWING")
+        return drawing
 
     def illustrate(self, student: Student, failure: Failure) -> Picture | None:
         illustrate = self.part("pictures", "illustrate")

@@ -66,10 +66,11 @@ class ProgramGrader:
             tasks[name] = TaskResult(score, self.points[name], None, attempt.stand_ins)
             if attempt.failures:
                 deadline = NO_SEARCH if self.quick else math.inf
-                mistake, found[name], lines = explain(attempt, self.exercise, program, deadline)
+                mistakes, found[name], lines = explain(attempt, self.exercise, program, deadline)
                 flags += doubts(attempt, program)
+                first, second, *_none = *(mistake.id for mistake in mistakes), None, None
                 tasks[name] = replace(
-                    tasks[name], mistake=mistake.id if mistake else None, lines=lines
+                    tasks[name], mistake=first, second_mistake=second, lines=lines
                 )
         if not own.outline.functions and not flags and _has_other_work(own.outline):
             note = _("The file has code, but none of the functions that were asked for.")

@@ -2,9 +2,12 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Sequence
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from grader.charsets import decode
@@ -138,9 +141,11 @@ class Solution:
 
     def module(self, **given: Any) -> dict[str, Any]:
         """A fresh run of it. It is the instructor's, and so needs no sandbox."""
-        namespace = {"__name__": self.path.stem, **given}
-        exec(self._code, namespace)
-        return namespace
+        module = ModuleType(self.path.stem)
+        vars(module).update(given)
+        with in_sys_modules(module):  # A dataclass looks its module up.
+            exec(self._code, vars(module))
+        return vars(module)
 
     def needed_by(self, names: set[str], not_into: Collection[str] = ()) -> list[ast.stmt]:
         """The top-level statements behind these names, and behind what those use, in order."""
@@ -155,6 +160,18 @@ class Solution:
         if name not in self.definitions:
             return set(self.definitions)
         return {found for node in self.needed_by({name}) for found in defined_by(node)} - {name}
+
+
+@contextmanager
+def in_sys_modules(module: ModuleType) -> Iterator[None]:
+    name = module.__name__
+    before, sys.modules[name] = sys.modules.get(name), module
+    try:
+        yield
+    finally:
+        sys.modules.pop(name, None)
+        if before:
+            sys.modules[name] = before
 
 
 @cache

@@ -73,6 +73,10 @@ def _passed_by_the_reference(exercise: Exercise, sessions: ExitStack) -> list[Ch
             _require_only_what_the_sandbox_has(exercise, attempt)
             why = " ".join(map(ENGLISH, filter(None, [failure.what, failure.hint])))
             why = why.replace("`", "")
+            if task.prints and failure.reply and not failure.reply.output:
+                why += (
+                    f" Since it is annotated -> None, student.{task.name}() gives what it printed."
+                )
             raise InputError(f"the reference fails the check {task.name}.{name}: {why}")
         passed += attempt.checks
     return passed

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 from grader.grading.bindings import Bindings
-from grader.grading.method_rules import rules_of
+from grader.grading.method_rules import LEAST_NESTING, rules_of
 from grader.grading.reference import Reference
 from grader.grading.surroundings import CheckSurroundings
 from grader.i18n import Message, _
 from grader.judge.failures import Failure
+from grader.judge.guest.operations import CALL
+from grader.judge.guest.specials import SPECIALS
 from grader.judge.guest.watch import NESTED
 from grader.judge.live.context import CheckContext
 from grader.judge.live.turns import Rehearsal
@@ -52,11 +54,43 @@ class Fixtures:
         context = self._context
         if context.failure:
             raise context.failure
-        if context.rehearsal.is_running:
-            context.rehearsal.nesting = context.nesting
-        if context.rules.must_recurse and context.nesting < NESTED:
+        if context.rules.must_recurse and self._nesting() < NESTED:
             what = _(
                 "`{task}` finds this answer without recursion, which the task asks for.",
                 task=self._run.task.name,
             )
             raise Failure(what)
+
+    def _nesting(self) -> int:
+        """Of the task's own work. A check may build its data with other code that recurses."""
+        task, rehearsal = self._run.task, self._context.rehearsal
+        calls = [turn for turn in self._context.turns if turn.operation == CALL]
+        own_calls = [turn for turn in calls if turn.args[0] == task.name]
+        turns = [turn for turn in self._context.turns if turn in own_calls or turn not in calls]
+        if rehearsal.is_running:
+            rehearsal.nesting = max((turn.answer.nesting for turn in turns), default=0)
+            deep = [
+                turn
+                for turn in turns
+                if turn.answer.nesting >= min(rehearsal.nesting, LEAST_NESTING)
+            ]
+            rehearsal.recursing_line = deep[-1].line if deep else 0
+        counted = (t for t in turns if t.line == rehearsal.recursing_line or t in own_calls)
+        return max((turn.answer.nesting for turn in counted), default=0)
+
+    def missing_method(self) -> Failure | None:
+        """If the reference's objects were used in a way for which the student's have no method."""
+        context = self._context
+        used = (answer.operation for answer in context.rehearsal.answers)
+        operators = [name for name in used if name in SPECIALS and SPECIALS[name].family]
+        for name in operators if context.special_methods else ():
+            if name.replace("__ne__", "__eq__") not in context.special_methods:
+                sign = SPECIALS[name].code.format("a", "b")
+                return Failure(
+                    _(
+                        "This check tries `{code}`, and your class has no `{name}`.",
+                        code=sign,
+                        name=name,
+                    )
+                )
+        return None

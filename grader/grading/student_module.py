@@ -12,7 +12,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.grading.solution import Solution
+from grader.grading.solution import Solution, in_sys_modules
 from grader.judge.guest.specials import DELETE, SET
 from grader.judge.libraries import is_a_library
 from grader.judge.live.conversation import Conversation
@@ -34,16 +34,8 @@ class StudentModule:
         )
         vars(self.module)["__source__"] = self
 
-    @contextlib.contextmanager
-    def importable(self) -> Iterator[None]:
-        name = self.module.__name__
-        before, sys.modules[name] = sys.modules.get(name), self.module
-        try:
-            yield
-        finally:
-            sys.modules.pop(name, None)
-            if before:
-                sys.modules[name] = before
+    def importable(self) -> contextlib.AbstractContextManager[None]:
+        return in_sys_modules(self.module)
 
     @property
     def conversation(self) -> Conversation:

@@ -6,6 +6,7 @@ signatures and docstrings, and whatever those or the checks name that is nobody'
 
 import ast
 import doctest
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def pieces(exercise: Exercise, tasks: list[str], say: Translator, marked: bool) 
     note = say(_("Replace this line with your code."))
     if exercise.solution.regions:
         return list(_less_the_regions(exercise, tasks, say, note, marked))
-    stubs = _Stubs(exercise.solution, say, note, marked)
+    stubs = _Stubs(exercise, say, note, marked)
     also_written = [n for n in exercise.reference.also_used if has_behaviour(exercise.solution, n)]
     given = _given(exercise, tasks, {*exercise.tasks, *also_written})
     found = [Piece("", text) for text in [given, *map(stubs.of, also_written)] if text]
@@ -123,8 +124,12 @@ def _is_part_of_the_interface(decorator: ast.expr) -> bool:
 
 
 class _Stubs:
-    def __init__(self, solution: Solution, say: Translator, note: str, marked: bool) -> None:
-        self._solution, self._say, self._note, self._marked = solution, say, note, marked
+    def __init__(self, exercise: Exercise, say: Translator, note: str, marked: bool) -> None:
+        self._solution, self._say, self._note, self._marked = exercise.solution, say, note, marked
+        checks = (
+            path.read_text("utf-8", "replace") for path in exercise.folder.glob("checks/**/*.py")
+        )
+        self._attributes_checked = set(re.findall(r"\.(\w+)", " ".join(checks)))
 
     def of(self, name: str) -> str:
         node = self._solution.definitions.get(name)
@@ -162,11 +167,19 @@ class _Stubs:
         return "\n".join([*self._opening(node, decorators), place])
 
     def _class(self, node: ast.ClassDef) -> str:
-        fields = [part for part in node.body if isinstance(part, ast.AnnAssign)]
-        methods = [
-            self._function(part)
-            for part in node.body
-            if isinstance(part, ast.FunctionDef) and (part.name[0] != "_" or part.name[-2:] == "__")
-        ]
-        top = [*self._opening(node, node.decorator_list), *map(self._solution.text_of, fields)]
-        return "\n\n".join(["\n".join(top), *(methods or [self._place("    ", "pass  ")])])
+        """Its fields, its public methods, and its other names that a check or Python uses."""
+        top, rest = self._opening(node, node.decorator_list), list[str]()
+        for part in node.body:
+            names = defined_by(part) if isinstance(part, ast.Assign) else []
+            is_used = any(_is_special(n) or n in self._attributes_checked for n in names)
+            if isinstance(part, ast.FunctionDef) and (
+                part.name[0] != "_" or _is_special(part.name)
+            ):
+                rest.append(self._function(part))
+            elif is_used or isinstance(part, ast.AnnAssign):
+                (rest or top).append(self._solution.text_of(part))
+        return "\n\n".join(["\n".join(top), *(rest or [self._place("    ", "pass  ")])])
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")

@@ -55,6 +55,7 @@ class Recorder:
             "tasks": {name: self._task(name) for name in self._tasks},
             "checks": list({id(check): where for where, check in self._checks}.values()),
             "evidence": next(filter(None, map(package.where, exercise.evidence_class.mro())), None),
+            "run_drawing": exercise.run_drawing and package.where(exercise.run_drawing),
             "mistakes": self._mistakes(),
             "left_behind": {
                 module: {name: self._value(value, name) for name, value in names.items()}

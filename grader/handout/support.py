@@ -20,7 +20,7 @@ _HOME = Path(__file__).with_name("home")
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 _FROM_THE_KIT = (
     *("checking.py", "errors.py", "i18n.py", "text.py"),
-    *("judge/**/*.py", "runners/__init__.py", "runners/local*.py"),
+    *("judge/**/*.py", "judge/player.html", "runners/__init__.py", "runners/local*.py"),
 )
 # Any Python 3 can read this, and it is imported before the files that an old one cannot.
 _OPENING = """\

@@ -13,7 +13,8 @@ from grader.intake import limits
 from grader.intake.files import Unreadable, too_large
 from grader.judge.program import Cell, Program
 
-_NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<html|<\?xml|%pdf-|\{\\rtf)")
+_WEB_PAGE = re.compile(r"(?i)\s*(<!doctype html|<html)")
+_NOT_CODE = re.compile(r"(?i)\s*(<!doctype|<\?xml|%pdf-|\{\\rtf)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"')
 # The handout's notebook and its support.py carry the public tests. They are not the student's work.
 _PACKED_TESTS = re.compile(
@@ -40,6 +41,13 @@ def program_of(file: str, data: bytes, typed_online: bool = False) -> Program:
     text_cells: list[Cell] = []
     if decoded and typed_online:
         cells = [Cell(_Typed.text_of(decoded.text))]
+    elif decoded and _WEB_PAGE.match(decoded.text):
+        raise Unreadable(
+            _(
+                "It is a web page that was saved under this name, and holds no program. Download "
+                "the file itself, from the File menu of Jupyter or Colab."
+            )
+        )
     elif decoded is None or "\0" in decoded.text.rstrip("\0") or _NOT_CODE.match(decoded.text):
         raise not_a_program()
     elif _NOTEBOOK.match(decoded.text):

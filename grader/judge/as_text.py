@@ -1,12 +1,16 @@
 """A finding as text. The terminal, the platforms and the public tests all show it so."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.i18n import Translator, _
-from grader.judge.feedback import Difference, Finding
+from grader.judge.feedback import Difference, Finding, OwnRun
+from grader.judge.program import SourceLine
+from grader.text import one_line
 
 _WIDTH = 88
+_ROWS = 6  # Of a run's table.
+_CODE_WIDTH = 44
 
 
 def finding_text(finding: Finding, say: Translator, gap: str = "\n\n") -> str:
@@ -20,8 +24,8 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
     if finding.earlier_calls:
         yield _indented("\n".join([*finding.earlier_calls, finding.call or ""]))
     if finding.lines:
-        lines = [f"{say(line.place)}: {line.text}" for line in finding.lines]
-        yield _indented("\n".join(lines + [finding.error or ""] * (not finding.call)).rstrip())
+        error = [finding.error] if finding.error and not finding.call else []
+        yield _indented("\n".join([*_quoted(finding.lines, say), *error]))
     if finding.difference:
         yield _indented(_difference(finding.difference, say))
     if terminals := finding.terminals:
@@ -35,6 +39,74 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
         yield wrapped(say(picture.caption))
     if finding.hint:
         yield wrapped(say(finding.hint))
+    if finding.how_to_change:
+        yield _indented("\n".join(_quoted(finding.lines_to_change, say)))
+        yield wrapped(say(finding.how_to_change))
+    if finding.run:
+        yield say(_("Your run, with what each line changed:"))
+        yield _indented(run_table(finding.run, say))
+        if finding.run.why:
+            yield wrapped(f"> {say(finding.run.why)}")
+
+
+def _quoted(lines: Sequence[SourceLine], say: Translator) -> Iterator[str]:
+    for line in dedented(lines):
+        opening = f"{say(line.place)}: "
+        yield opening + line.text
+        if line.column is not None:
+            yield " " * (len(opening) + line.column) + "^"
+
+
+def dedented(lines: Sequence[SourceLine]) -> list[SourceLine]:
+    """Without the indentation that they all have, which a narrow screen has no room for."""
+    margin = min((len(line.text) - len(line.text.lstrip()) for line in lines), default=0)
+    return [line.less_a_margin(margin) for line in lines]
+
+
+def run_table(run: OwnRun, say: Translator) -> str:
+    """The steps that lead up to the one that matters, which is marked."""
+    steps = run.steps
+    # A `return` is two steps on one line, of which the second says more.
+    shown = [
+        at for at in range(run.start + 1) if at == run.start or not _is_told_by_the_next(run, at)
+    ]
+    shown = shown[-_ROWS:]
+    lines = dedented([run.code[steps[at].line] for at in shown])
+    codes = [one_line(line.text, _CODE_WIDTH) for line in lines]
+    rows = [
+        f"{'>' if at == run.start and run.why else ' '} {line.number:>3}  "
+        f"{code:{max(map(len, codes))}}  {one_line(_changes(run, at, say), 60)}".rstrip()
+        for at, line, code in zip(shown, lines, codes, strict=True)
+    ]
+    return "\n".join(rows)
+
+
+def _is_told_by_the_next(run: OwnRun, at: int) -> bool:
+    step, following = run.steps[at : at + 2]
+    return (
+        bool(following.returned)
+        and (step.line, step.depth) == (following.line, following.depth)
+        and step.variables == following.variables
+        and step.printed == following.printed
+    )
+
+
+def _changes(run: OwnRun, at: int, say: Translator) -> str:
+    step = run.steps[at]
+    if step.returned:
+        return say(_("returns {value}", value=step.returned))
+    for after in run.steps[at + 1 : at + 2]:
+        if after.depth > step.depth and after.calls != step.calls:
+            return say(_("calls {call}", call=after.calls[-1]))
+        changed = [
+            f"{name} = {value}"
+            for name, value in after.variables
+            if (name, value) not in step.variables
+        ]
+        if printed := run.printed[step.printed : after.printed]:
+            changed.append(say(_("prints {text}", text=repr(printed.removesuffix("\n")))))
+        return ", ".join(changed) if after.depth == step.depth else ""
+    return ""
 
 
 def _difference(difference: Difference, say: Translator) -> str:
@@ -56,10 +128,17 @@ def _indented(text: str) -> str:
 
 
 def wrapped(text: str) -> str:
-    """Code stays on one line, ready to paste."""
+    """Code stays on one line, ready to paste. A line that is all code is set apart."""
+    return "\n".join(
+        _wrapped_line(line, is_first=not at) for at, line in enumerate(text.split("\n"))
+    )
+
+
+def _wrapped_line(text: str, is_first: bool) -> str:
     pieces = [p.replace(" ", "\0") if i % 2 else p for i, p in enumerate(text.split("`"))]
     filled = textwrap.fill("".join(pieces), _WIDTH, break_long_words=False, break_on_hyphens=False)
-    return filled.replace("\0", " ")
+    is_all_code = len(pieces) == 3 and not (pieces[0] or pieces[2])
+    return "    " * (is_all_code and not is_first) + filled.replace("\0", " ")
 
 
 def first_differing_column(one: str, other: str) -> int:

@@ -169,7 +169,9 @@ def _wrong_result(
 ) -> Failure:
     """`reply` is the call as it was retold."""
     turn, right = call.turn, reply.case.right
-    is_about_output = expected.prints(reply.case) or bool(turn and turn.has_other_output)
+    is_about_output = turn.has_other_output if turn else expected.prints(reply.case)
+    if turn and turn.right is None and call.result is turn.answer.output:
+        is_about_output = True
     if right and reply.changed != right.changed and reply.output == right.output:
         is_about_output = False
     wanted = compared_with(error, call, calls) if error else []
@@ -179,6 +181,8 @@ def _wrong_result(
             failure.difference = first_difference(reply, reply.output.split("\n"), text.split("\n"))
         failure.allows_other_answers = text is None
         return failure
+    if turn and (turn.is_exact or (turn.right is None and not wanted)):
+        return _nothing_seen(reply, turn)
     if right and isinstance(error, Unequal) and demands_the_right_answer(error, call):
         wanted = [right.value] if right.finished else wanted  # Fewer lines may have another.
     if wanted:
@@ -187,13 +191,38 @@ def _wrong_result(
     failure = wrong_answer(reply, expected)
     failure.allows_other_answers = True
     is_another = (
-        right and not reply.exact and reply.sent != right.sent and reply.value != right.value
+        right
+        and "'other'" not in repr(right.sent)
+        and reply.sent != right.sent
+        and reply.value != right.value
     )
     if (
         right and right.finished and is_another and not expected.shows_answers
     ):  # At home it is said.
         answer = reply.show(right.sent)
         failure.what = _("{what} A right answer is `{right}`.", what=failure.what, right=answer)
+    return failure
+
+
+def _nothing_seen(reply: Reply, turn: Turn) -> Failure:
+    """The check failed, though this call's answer is not known to be wrong."""
+    call = str(reply.case)
+    if turn.right and turn.has_other_callbacks:
+        what = _(
+            "During `{call}`, the function that it was given received `{mine}`. With a right "
+            "program it receives `{right}`.",
+            call=call,
+            mine=reply.show(turn.answer.callbacks),
+            right=reply.show(turn.right.callbacks),
+        )
+        return Failure(what, reply)
+    what = _(
+        "`{call}` returned `{value}`. Something that this check looks at afterwards is not right.",
+        call=call,
+        value=reply.show(reply.sent),
+    )
+    failure = Failure(what, reply)
+    failure.is_vague = True
     return failure
 
 
@@ -220,11 +249,12 @@ def wrong_answer(reply: Reply, expected: Expected, unraised: str | None = None) 
         and (reply.sent, reply.output) == (right.sent, right.output)
     ):
         return wrong_arguments(reply)
-    if expected.prints(reply.case):
+    is_only_the_value = right and reply.output == right.output and reply.sent != right.sent
+    if expected.prints(reply.case) and not is_only_the_value:
         return wrong_output(reply, expected)
     if right and expected.shows_answers and not (reply.case.digest or reply.exact):
         return returned_but(reply, _("it should return `{right}`", right=reply.show(right.sent)))
-    if reply.exact or (right and right.crash and not right.crash.kind):
+    if (reply.exact and not is_only_the_value) or (right and right.crash and not right.crash.kind):
         return returned_but(reply, _("this check does not accept that"))
     return returned_but(reply, _("that is not the right answer"))
 

@@ -1,12 +1,14 @@
 """Run scenarios in a session, and turn the guest's reports into replies."""
 
 from grader.judge.cases import Case, Cases, Reply, Scenario
+from grader.judge.decoder import decode
 from grader.judge.expected import Expected
 from grader.judge.guest.calls import Options
-from grader.judge.packing import NO_DEFAULTS, Defaults
-from grader.judge.responses import Crash, Measures, Question, RunReport
+from grader.judge.guest.stepping import LOOPS, Aim
+from grader.judge.packing import NO_DEFAULTS, Defaults, pack_scenarios
+from grader.judge.responses import Crash, Measures, Question, RunReport, Stepped
 from grader.judge.runner import Trap
-from grader.judge.session import Request, Session
+from grader.judge.session import LOAD_FUEL, Request, Session
 
 _TRAP_MEANS = {Trap.STACK: Crash("RecursionError"), Trap.EXIT: Crash("SystemExit")}
 _UNLIMITED_STEPS = 10**9
@@ -86,6 +88,24 @@ class Caller:
         request = self._request((Scenario((reply.case,)),), fuel + _RECORDING_FUEL, steps)
         report = self._observe(request._replace(options=request.options._replace(detailed=True)))
         return [] if isinstance(report, Trap) else report.questions
+
+    def step_through(self, cases: Cases, aim: Aim, first: int, fuel: int) -> Stepped | None:
+        """Repeat the cases in one module, and record the steps of the last from the `first` on."""
+        request, source = self._request((Scenario(cases),), fuel), self.session.source
+        instance = self.session.instance_for_a_conversation()
+        body, _fuel = source.request(
+            instance,
+            "step_through",
+            fuel + _RECORDING_FUEL + LOAD_FUEL,
+            scenarios=[pack_scenarios((alone,), request.defaults) for alone in each_alone(cases)],
+            options=self.options,
+            aim=aim,
+            first=first,
+            lines=source.lines if aim.kind == LOOPS else [],
+        )
+        self.session.take_back(instance)
+        found = decode(body, Stepped)
+        return None if isinstance(found, Trap) else found
 
     def _observe(self, request: Request) -> RunReport | Trap:
         """There is no right reply to compare this with, so in doubt it gets a new instance."""

@@ -36,6 +36,7 @@ def culprit_of(error: BaseException, calls: list[CallMade]) -> CallMade:
     compared = [call for call in odd if any(call.result is side for side in sides)]
     demanded = [call for call in odd if demands_the_right_answer(error, call)]
     unknown = [call for call in near if not call.reply.exact]
+    odd = odd or [call for call in calls if call.turn and call.turn.has_other_callbacks][:1]
     return [*compared[-1:], *demanded[:1], *odd[-1:], *unknown[-1:], *near[-1:], calls[-1]][0]
 
 

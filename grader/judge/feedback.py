@@ -1,7 +1,7 @@
 """What a student is told about one task, as data that each output lays out in its own way."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.i18n import Message
 from grader.judge.program import SourceLine
@@ -34,6 +34,31 @@ class Terminals:
     wanted: str | None
 
 
+class RunStep(NamedTuple):
+    """A line that is about to run, or a return, with the variables at that moment."""
+
+    line: int  # Its place in the run's `code`.
+    variables: tuple[tuple[str, str], ...]
+    calls: tuple[str, ...]  # The innermost few, outermost first.
+    depth: int
+    printed: int  # How much of the run's `printed` there is so far.
+    returned: str | None
+
+
+@dataclass(frozen=True)
+class OwnRun:
+    """Some of the steps that the student's code took on the failing call."""
+
+    code: tuple[SourceLine, ...]
+    steps: tuple[RunStep, ...]
+    first: int  # How many steps came before these.
+    is_cut: bool  # More came after them.
+    start: int  # The one to open at.
+    why: Message | None  # What was seen to happen there.
+    printed: str
+    about: Any = None  # For the exercise's drawing.
+
+
 @dataclass(frozen=True)
 class Finding:
     """One cause of lost points."""
@@ -45,6 +70,9 @@ class Finding:
     hint: Message | None = None
     error: str | None = None
     lines: tuple[SourceLine, ...] = ()
+    lines_to_change: tuple[SourceLine, ...] = ()  # Where it crashes, `lines` has that line.
+    how_to_change: Message | None = None
+    run: OwnRun | None = None
     difference: Difference | None = None
     terminals: Terminals | None = None
     pictures: tuple[Picture, ...] = ()

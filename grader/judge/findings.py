@@ -13,24 +13,29 @@ from grader.judge.cases import Hidden
 from grader.judge.failures import Failure, Verdict
 from grader.judge.feedback import Finding, LeftOut
 from grader.judge.guest import advice
-from grader.judge.guest.operations import CALL, SCRIPT
-from grader.judge.locating import MAX_LINES, Place, locate
-from grader.judge.mistakes import UNCALLABLE, UNIVERSAL, Mistake
-from grader.judge.origins import Origin, crash_lines, failed_line
+from grader.judge.locating import MAX_LINES, Located, locate
+from grader.judge.mistakes import UNIVERSAL, Mistake
+from grader.judge.naming import Named, named_mistakes
+from grader.judge.origins import failed_line
 from grader.judge.program import Program, SourceLine
 from grader.judge.rubric import Rubric
+from grader.judge.runs import own_run, stepped
 from grader.judge.session import Session
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
 from grader.judge.tasks import About
+from grader.judge.troubles import Trouble, trouble_of
+from grader.judge.unwritten import why_unwritten
 from grader.text import one_line
 
 MAX_LEFT_OUT = 30
 NO_SEARCH = -math.inf  # A deadline that has passed.
+_BY_HAND = _("Work a small example out by hand, and find the first step where your code differs.")
+_READ_AGAIN = _("Read again what the docstring asks for.")
 
 
 class Explanation(NamedTuple):
-    mistake: Mistake | None
+    mistakes: tuple[Mistake, ...]  # Together they explain all that was seen.
     findings: tuple[Finding, ...]  # The one to fix first comes first.
     lines: tuple[int, ...]  # Where an edit fixes it, or else where it crashes or goes round.
 
@@ -39,38 +44,51 @@ def explain(
     attempt: Attempt, rubric: Rubric, program: Program, deadline: float = math.inf
 ) -> Explanation:
     """Why an attempt failed. The search for the line ends at `deadline`, by `time.monotonic`."""
-    mistake = _mistake(attempt, rubric)
-    is_wanted = time.monotonic() < deadline and _needs_a_line(attempt, mistake)
-    places = locate(attempt, rubric, deadline) if is_wanted else []
-    findings = _findings(attempt, mistake, places, rubric, program)
-    return Explanation(mistake, findings, _lines_to_look_at(attempt, places))
+    run, named = attempt.run, named_mistakes(attempt, rubric)
+    is_wanted = time.monotonic() < deadline and _needs_a_line(attempt, named)
+    located = locate(attempt, rubric, deadline) if is_wanted else Located()
+    if named:
+        causes = [_causes(attempt, one)[0] for one in named]
+    else:
+        causes = _causes(attempt)[:1] if located.places else _causes(attempt)
+    told = [_told(failure, run, rubric, program) for failure in causes]
+    findings = [finding for finding, _trouble in told]
+    for at, one in enumerate(named):
+        findings[at] = _under_its_name(findings[at], one.mistake, run, program)
+    lines = tuple(sorted(place.line for place in located.places))
+    if told[0][1].title and {place.kind for place in located.places} == {"missing"}:
+        # The line beside which one is missing would be taken for the cause. The loop says more.
+        one_more = _("One more line is enough to end it.")
+        findings[0], lines = replace(findings[0], hint=_joined(findings[0].hint, one_more)), ()
+    elif located.places:
+        findings[0] = _with_the_edits(findings[0], located, bool(named), program)
+    more = [m for m in located.mistakes if all(m is not one.mistake for one in named)]
+    mistakes = (*(one.mistake for one in named), *more)[:2]
+    for mistake in mistakes[len(named) :]:
+        what = _("This is one of two slips in `{task}`.", task=run.task.name)
+        findings.append(Finding(what, title=mistake.title, hint=mistake.hint))
+    hinted = (
+        f if f.hint else replace(f, hint=_BY_HAND if f.call else _READ_AGAIN) for f in findings
+    )
+    return Explanation(mistakes, tuple(hinted), lines or _lines_of_trouble(attempt, told[0][1]))
 
 
-def _mistake(attempt: Attempt, rubric: Rubric) -> Mistake | None:
-    seen = rubric.evidence(attempt.run, attempt.failures)
-    for mistake in UNCALLABLE if attempt.run.obstacle() else [*UNIVERSAL, *rubric.own_mistakes]:
-        with suppress(Hidden):
-            if (not mistake.tasks or seen.task in mistake.tasks) and mistake.explains(seen):
-                return mistake
-    return None
-
-
-def _needs_a_line(attempt: Attempt, mistake: Mistake | None) -> bool:
+def _needs_a_line(attempt: Attempt, named: list[Named]) -> bool:
     """A named mistake needs none, unless the line of its crash would be taken for the cause."""
     stops = [f.reply for f in attempt.failures.values() if f.reply and not f.reply.finished]
     if attempt.run.obstacle() or any(failed_line(attempt.run, reply) for reply in stops):
         return False
-    return mistake is None or (bool(stops) and mistake not in UNIVERSAL)
+    return not named or (bool(stops) and named[0].mistake not in UNIVERSAL)
 
 
-def _findings(
-    attempt: Attempt, mistake: Mistake | None, places: list[Place], rubric: Rubric, program: Program
-) -> tuple[Finding, ...]:
-    """Wrong answers are one cause, shown by the smallest call. So is all that one edit fixes."""
-    failed = [(check, f) for check in attempt.checks if (f := attempt.failures.get(check.name))]
+def _causes(attempt: Attempt, named: Named | None = None) -> list[Failure]:
+    """Wrong answers are one cause, shown by the smallest call that the named mistake explains."""
+    failures = named.failures if named else attempt.failures
+    failed = [(check, f) for check in attempt.checks if (f := failures.get(check.name))]
     told = [pair for pair in failed if pair[1].verdict is not Verdict.BLOCKED] or failed[:1]
     answers = [failure for check, failure in told if check.about is About.ANSWERS]
-    causes = sorted(answers, key=lambda f: f.size)[:1]
+    explained = [f for f in answers if named and f.reply and f.reply.case in named.cases]
+    causes = sorted(explained or answers, key=lambda f: f.size)[:1]
     # A call that is wrong, or does not end, is bound to fail in its method and its form too.
     wrong = {failure.reply.case for failure in answers if failure.reply}
     causes += [
@@ -79,30 +97,50 @@ def _findings(
         if c.about is not About.ANSWERS
         and not (f.reply and (f.reply.case in wrong or answers and not f.reply.finished))
     ]
-    shown = causes[:1] if mistake or places else {id(f): f for f in causes}.values()
-    first, *rest = (finding_of(failure, attempt.run, rubric, program) for failure in shown)
-    if places:
-        lines = _lines(program, sorted(place.line for place in places))
-        hint = Message(advice.TO_QUESTION[places[0].kind])
-        if places[1:]:
-            hint = _("One small change at any one of these lines is enough.")
-        if first.hint and (causes[0].hint or set(first.lines) & set(lines)):
-            hint = Message("{first} {second}", {"first": first.hint, "second": hint})
-        first = replace(first, lines=lines, hint=hint)
-    if mistake:
-        is_specific = mistake.id == "syntax-error"  # The advice on its line says more.
-        first = replace(
-            first, title=mistake.title, hint=first.hint if is_specific else mistake.hint
-        )
-    return first, *rest
+    return list({id(failure): failure for failure in causes}.values())
 
 
-def _lines_to_look_at(attempt: Attempt, places: list[Place]) -> tuple[int, ...]:
-    if places:
-        return tuple(sorted(place.line for place in places))
+def _under_its_name(finding: Finding, mistake: Mistake, run: TaskRun, program: Program) -> Finding:
+    if mistake.id == "not-written" and (absence := why_unwritten(run, program)):
+        lines = _lines(program, filter(None, [absence.line]))
+        return replace(finding, what=absence.what, hint=absence.hint, lines=lines)
+    hint: Message | None = mistake.hint
+    if mistake.id == "syntax-error":  # The advice on its line says more.
+        hint = finding.hint
+    elif finding.title:  # What was seen of an endless loop is kept.
+        what = Message("{first} {second}.", {"first": finding.what, "second": finding.title})
+        finding, hint = replace(finding, what=what), _joined(hint, finding.hint)
+    return replace(finding, title=mistake.title, hint=hint)
+
+
+def _with_the_edits(
+    finding: Finding, located: Located, is_named: bool, program: Program
+) -> Finding:
+    """The line of a crash, or of an endless loop, stays beside those of the edits."""
+    lines = _lines(program, sorted(place.line for place in located.places))
+    hint = Message(advice.TO_QUESTION[located.places[0].kind])
+    if located.is_a_pair:
+        hint = _("Two small changes are enough, one at each of these lines.")
+    elif located.places[1:]:
+        hint = _("One small change at any one of these lines is enough.")
+    if not (finding.error or finding.title) or not finding.lines or finding.lines == lines:
+        is_vague = finding.hint == Message(advice.ENDLESS)
+        hints = [None if is_vague else finding.hint, None if is_named else hint]
+        return replace(finding, lines=lines, hint=_joined(*hints))
+    return replace(finding, lines_to_change=lines, how_to_change=hint)
+
+
+def _joined(first: Message | None, second: Message | None) -> Message | None:
+    if first and second:
+        return Message("{first} {second}", {"first": first, "second": second})
+    return first or second
+
+
+def _lines_of_trouble(attempt: Attempt, first: Trouble) -> tuple[int, ...]:
     stopped = [f for f in attempt.failures.values() if not f.reply or not f.reply.finished]
     stopped.sort(key=lambda failure: failure.size)
-    lines = next(filter(None, (_trouble(f, attempt.run)[0] for f in stopped)), ())
+    others = (trouble_of(failure, attempt.run).lines for failure in stopped)
+    lines = first.lines or next(filter(None, others), ())
     known = range(1, len(attempt.run.session.source.lines) + 1)
     return tuple(
         line
@@ -112,70 +150,41 @@ def _lines_to_look_at(attempt: Attempt, places: list[Place]) -> tuple[int, ...]:
 
 
 def finding_of(failure: Failure, run: TaskRun, rubric: Rubric, program: Program) -> Finding:
-    lines, error, hint = _trouble(failure, run)
+    return _told(failure, run, rubric, program)[0]
+
+
+def _told(
+    failure: Failure, run: TaskRun, rubric: Rubric, program: Program
+) -> tuple[Finding, Trouble]:
+    steps = stepped(failure, run)
+    trouble = trouble_of(failure, run, steps[0].loop if steps else None)
     case = failure.reply.case if failure.reply else None
+    played = steps and own_run(*steps, failure, run, program)
+    if played and case and rubric.run_drawing:
+        played = replace(played, about=rubric.run_drawing.about(case))
     pictures = [rubric.illustrate(Student(run), failure)]
     with suppress(Hidden):
         pictures.insert(0, failure.picture() if failure.picture else None)
-    return Finding(
+    finding = Finding(
         what=failure.what,
         call=str(case) if case else None,
         earlier_calls=(*map(str, failure.earlier), *(case.lines_before if case else ())),
-        hint=failure.hint or hint,
-        error=error,
-        lines=_lines(program, lines),
+        title=trouble.title,
+        hint=failure.hint or trouble.meaning,
+        error=trouble.error,
+        lines=_lines(program, trouble.lines, trouble.column),
         difference=failure.difference,
         terminals=failure.terminals,
         pictures=tuple(picture for picture in pictures if picture),
+        run=played or None,
     )
+    return finding, trouble
 
 
-def _trouble(failure: Failure, run: TaskRun) -> tuple[tuple[int, ...], str | None, Message | None]:
-    """Where the function could not go on, Python's words for it, and ours."""
-    reply, function = failure.reply, run.function
-    if function and function.error:
-        return _at(Origin(function.error[0], "SyntaxError", function.error[1]), run)
-    if reply is None or reply.finished:
-        return failure.lines, None, None
-    if origin := failed_line(run, reply):
-        return _at(origin, run)
-    lines, kind = crash_lines(run, reply), reply.crash.kind if reply.crash else ""
-    if kind == "SyntaxError" and lines and reply.crash:
-        return _at(Origin(lines[0], kind, reply.crash.message), run)
-    lacking = run.task.parameters[run.takes : len(reply.case.args)]
-    if kind == "TypeError" and not lines and lacking and function and reply.case.kind == CALL:
-        hint = _(
-            "Your `{task}` has no parameter `{name}`, as the skeleton's does.",
-            task=run.task.name,
-            name=lacking[0],
-        )
-        return (function.line,), reply.error(), hint
-    if reply.asked and kind == "ValueError":  # As from int() of the empty line that it was given.
-        kind = "EOFError"
-    right = reply.case.right
-    if right and right.crash and right.crash.kind:  # It was meant to raise.
-        is_raised = reply.crash and reply.crash.operation == "RAISE_VARARGS"
-        kind = "" if is_raised else kind
-    if reply.case.kind == SCRIPT and kind == "EOFError":
-        return lines, reply.error(), _("The program asks for more input than is typed.")
-    meaning = advice.ENDLESS if reply.ran_away else advice.ERROR_MEANS.get(kind)
-    return lines, reply.error() or None, Message(meaning) if meaning else None
-
-
-def _at(origin: Origin, run: TaskRun) -> tuple[tuple[int, ...], str, Message | None]:
-    text = "".join(run.session.source.lines[origin.line - 1 : origin.line])
-    is_syntax = origin.kind == "SyntaxError"
-    meaning = (
-        advice.about_syntax(text, origin.message)
-        if is_syntax
-        else advice.ERROR_MEANS.get(origin.kind)
-    )
-    said = one_line(f"{origin.kind}: {origin.message}".removesuffix(": "))
-    return (origin.line,), said, Message(meaning) if meaning else None
-
-
-def _lines(program: Program, numbers: Iterable[int]) -> tuple[SourceLine, ...]:
-    return tuple(line for at in numbers if (line := _line(program, at)))
+def _lines(
+    program: Program, numbers: Iterable[int], column: int | None = None
+) -> tuple[SourceLine, ...]:
+    return tuple(line.shown(column) for at in numbers if (line := program.line(at)))
 
 
 def left_out(session: Session, program: Program) -> tuple[LeftOut, ...]:
@@ -190,10 +199,5 @@ def left_out(session: Session, program: Program) -> tuple[LeftOut, ...]:
             reasons[at] = _("It stopped with the error `{error}`.", error=error)
     for step in session.source.endless:
         reasons[session.outline.steps[step].line] = _("It did not come to an end.")
-    found = ((_line(program, at), reasons[at]) for at in sorted(reasons)[:MAX_LEFT_OUT])
-    return tuple(LeftOut(line, why) for line, why in found if line)
-
-
-def _line(program: Program, at: int) -> SourceLine | None:
-    line = program.line(at)
-    return line and replace(line, text=one_line(line.text.expandtabs(4), 160))
+    found = ((program.line(at), reasons[at]) for at in sorted(reasons)[:MAX_LEFT_OUT])
+    return tuple(LeftOut(line.shown(), why) for line, why in found if line)

@@ -2,6 +2,7 @@
 
 The guest proposes edits that give the reference's replies to a few calls, and the checks confirm
 them. If there is none, and a check may accept other answers, it proposes edits that give new ones.
+If there is still none, it goes on from the few edits that came nearest, for a second.
 It runs after the grade is settled, with fuel and instances of its own.
 """
 
@@ -9,6 +10,7 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grader.errors import GraderFault
@@ -20,15 +22,20 @@ from grader.judge.failures import Failure
 from grader.judge.guest.advice import TO_QUESTION
 from grader.judge.guest.operations import SCRIPT
 from grader.judge.guest.outline import SCRIPT_TASK
+from grader.judge.guest.repairs import PASSES
+from grader.judge.mistakes import Mistake
+from grader.judge.naming import mistake_in
 from grader.judge.packing import pack_scenarios
-from grader.judge.responses import EditsTried, Step
+from grader.judge.responses import EditFound, EditsTried, Step
 from grader.judge.rubric import Rubric
 from grader.judge.runner import Trap
 from grader.judge.session import NeverLoads, Session
+from grader.judge.typos import typos_in
 
 SEARCH_FUEL = 6_000_000_000
 MAX_LINES = 3
 _AT_ONCE = 30
+_FIRST_EDITS = 3
 _REQUEST_FUEL = 600_000_000
 _MOST_PROBE_FUEL = 30_000_000
 
@@ -41,30 +48,67 @@ class Place(NamedTuple):
     kind: str
 
 
-def locate(attempt: Attempt, rubric: Rubric, deadline: float = math.inf) -> list[Place]:
+class Located(NamedTuple):
+    """Each of the places is enough by itself, unless they are a pair, of which both are needed."""
+
+    places: Sequence[Place] = ()
+    is_a_pair: bool = False
+    mistakes: Sequence[Mistake] = ()  # Of a pair: what is left once the other edit is made.
+
+
+def locate(attempt: Attempt, rubric: Rubric, deadline: float = math.inf) -> Located:
     """Up to three lines, the least intrusive edit's first. `deadline` is by `time.monotonic`."""
     found: dict[int, Place] = {}
     with suppress(OverLimit, NeverLoads, Hidden), ExitStack() as sessions:
-        search = _Search(attempt, rubric, sessions)
+        search = _Search(attempt, rubric, sessions, Allowance(SEARCH_FUEL))
         search.search(found, deadline)
         if not found and any(f.allows_other_answers for f in attempt.failures.values()):
             search.accept_any_new_answer()
             search.search(found, deadline)
+        if not found:
+            return _pair(search, rubric, deadline)
     places = sorted(found.values())
     if len(places) > MAX_LINES:
         places = [place for place in places if place.rank == places[0].rank]
-    return places if len(places) <= MAX_LINES else []
+    return Located(places if len(places) <= MAX_LINES else [])
+
+
+def _pair(search: "_Search", rubric: Rubric, deadline: float) -> Located:
+    for first in search.nearest_edits()[:_FIRST_EDITS]:
+        with suppress(OverLimit, GraderFault), ExitStack() as sessions:
+            half_fixed = search.attempt_with(first, sessions, until_failure=False)
+            found: dict[int, Place] = {}
+            rest = _Search(half_fixed, rubric, sessions, search.allowance)
+            rest.search(found, deadline, is_a_second_edit=True)
+            if second := rest.last_found:
+                line = search.line_before(first, second.line)
+                places = [
+                    Place(first.rank, first.line, first.kind),
+                    Place(second.rank, line, second.kind),
+                ]
+                halves = [half_fixed, *search.with_only_the_second(first, second, sessions)]
+                named = (mistake_in(half, half.failures, rubric) for half in reversed(halves))
+                # Only a wrong program says what the code does, whatever else is wrong with it.
+                mistakes = [n.mistake for n in named if n and n.mistake.is_a_program]
+                if line == first.line:
+                    return Located()
+                return Located(places, True, list(dict.fromkeys(mistakes)))
+    return Located()
 
 
 class _Search:
-    def __init__(self, attempt: Attempt, rubric: Rubric, sessions: ExitStack) -> None:
+    def __init__(
+        self, attempt: Attempt, rubric: Rubric, sessions: ExitStack, allowance: Allowance
+    ) -> None:
+        self.allowance = allowance
+        self.last_found: EditFound | None = None
+        self._nearest: list[EditFound] = []
         self._run, self._rubric = attempt.run, rubric
         self._attempt = attempt
         self._is_open = False  # Answers other than the reference's are put to the checks too.
-        self._allowance = Allowance(SEARCH_FUEL)
         used = attempt.run.session
         self._lines = used.source.lines
-        source = rubric.expected.source(used.source.cells, self._allowance, used.source.modules)
+        source = rubric.expected.source(used.source.cells, self.allowance, used.source.modules)
         source.endless = set(used.source.endless)
         self._session = sessions.enter_context(
             closing(Session(source, used.variant, used.stand_ins))
@@ -82,9 +126,11 @@ class _Search:
         # A failing call refutes most edits. If it is expensive, a cheap one goes first.
         self._probes.sort(key=lambda probe: probe["steps"] * (1 if probe in self._failing else 2))
 
-    def search(self, found: dict[int, Place], deadline: float) -> None:
-        number, count = 0, self._plan()
-        while number < count and len(found) <= MAX_LINES and time.monotonic() < deadline:
+    def search(
+        self, found: dict[int, Place], deadline: float, is_a_second_edit: bool = False
+    ) -> None:
+        number, count, enough = 0, self._plan(), 1 if is_a_second_edit else MAX_LINES + 1
+        while number < count and len(found) < enough and time.monotonic() < deadline:
             reply = self._session.ask_guest(
                 "try_edits",
                 _REQUEST_FUEL,
@@ -101,8 +147,19 @@ class _Search:
             number = max(tried.next, number + 1)
             if any(place.rank + 1 < tried.rank for place in found.values()):
                 return  # What is left is far more intrusive than what was found.
-            if tried.text is not None and tried.kind in TO_QUESTION and self._confirms(tried):
-                found[tried.line] = Place(tried.rank, tried.line, tried.kind)
+            if tried.nearest and self._is_sound(tried.nearest):
+                self._nearest.append(tried.nearest)
+            if (edit := tried.passing) and self._is_sound(edit) and self._confirms(edit):
+                found[edit.line], self.last_found = Place(edit.rank, edit.line, edit.kind), edit
+
+    def nearest_edits(self) -> list[EditFound]:
+        """Those that do best, each on another line."""
+        best_first = sorted(self._nearest, key=lambda edit: (-edit.nearness, edit.rank))
+        return [
+            edit
+            for edit in best_first
+            if edit is next(e for e in best_first if e.line == edit.line)
+        ]
 
     def accept_any_new_answer(self) -> None:
         """From now on, the checks hear of every edit whose answers they have not yet refused."""
@@ -127,28 +184,67 @@ class _Search:
             same_text=self._rubric.expected.same_text,
             editable=editable,
             failing=self._failing,
+            typos=typos_in(self._attempt.failures.values()),
         )
         count = decode(reply, int)
         return count if isinstance(count, int) and self._failing else 0
 
-    def _confirms(self, tried: EditsTried) -> bool:
-        steps = [s for s in self._session.outline.steps if s.line <= tried.line <= s.last]
-        if not steps or tried.text is None:
-            return False
-        cells = _with_statement(self._session.source.cells, steps[0], tried.text)
+    def _statement_at(self, line: int) -> Step | None:
+        return next((s for s in self._session.outline.steps if s.line <= line <= s.last), None)
+
+    def _is_sound(self, edit: EditFound) -> bool:
+        """The student's code could have forged it."""
+        return edit.kind in TO_QUESTION and self._statement_at(edit.line) is not None
+
+    def _confirms(self, edit: EditFound) -> bool:
         with ExitStack() as sessions:
             try:
-                modules = self._session.source.modules
-                source = self._rubric.expected.source(cells, self._allowance, modules)
-                judge = Judge(self._rubric, source, sessions)
-                session = Session(source, self._session.variant, self._session.stand_ins)
-                failures = judge.attempt(
-                    self._run.task, sessions.enter_context(closing(session)), True
-                ).failures
+                failures = self.attempt_with(edit, sessions, until_failure=True).failures
             except GraderFault:
                 return False
         self._probes += filter(None, map(self._probe, failures.values()))
-        return not failures
+        if not failures:
+            return True
+        self._nearest.append(replace(edit, nearness=PASSES * len(self._probes) - 1))
+        return False
+
+    def attempt_with(self, edit: EditFound, sessions: ExitStack, until_failure: bool) -> Attempt:
+        """The task's checks, on the program with that edit in it."""
+        step, session = self._statement_at(edit.line), self._session
+        assert step is not None
+        cells = _with_statement(session.source.cells, step, edit.text)
+        source = self._rubric.expected.source(cells, self.allowance, session.source.modules)
+        judge = Judge(self._rubric, source, sessions)
+        edited = sessions.enter_context(
+            closing(Session(source, session.variant, session.stand_ins))
+        )
+        return judge.attempt(self._run.task, edited, until_failure)
+
+    def line_before(self, edit: EditFound, line: int) -> int:
+        """The number that a line of the edited program has in the program as it was written."""
+        step = self._statement_at(edit.line)
+        assert step is not None
+        written = [text.strip() for text in self._lines[step.line - 1 : step.last]]
+        if not step.line <= line < step.line + len(edit.text):
+            return line if line < step.line else line - len(edit.text) + len(written)
+        text, at = edit.text[line - step.line].strip(), line - step.line
+        same = [index for index, other in enumerate(written) if other == text]
+        return step.line + min(same, key=lambda index: abs(index - at)) if same else edit.line
+
+    def with_only_the_second(
+        self, first: EditFound, second: EditFound, sessions: ExitStack
+    ) -> list[Attempt]:
+        """It can be told apart only where each edit rewrites one line of the same statement."""
+        step = self._statement_at(first.line)
+        assert step is not None
+        is_in_place = len(first.text) == len(second.text) == step.last - step.line + 1
+        if not (is_in_place and step.line <= second.line <= step.last):
+            return []
+        text, at = list(second.text), first.line - step.line
+        margin = self._lines[step.line - 1].removesuffix(self._lines[step.line - 1].lstrip())
+        text[at] = self._lines[first.line - 1].removeprefix(margin)
+        attempt = self.attempt_with(replace(second, text=text), sessions, until_failure=False)
+        return [attempt] if attempt.failures else []
 
     def _probe(self, failure: Failure) -> dict[str, Any] | None:
         reply = failure.reply

@@ -89,6 +89,10 @@ class Mistake:
     code: str = ""  # A pattern that the student's code must hold.
     program: Callable[..., Any] | None = None  # A wrong version that is called as the task is.
 
+    @property
+    def is_a_program(self) -> bool:
+        return self.program is not None or self.versions is not tuple
+
 
 def sign(
     id_: str, tasks: Iterable[str], title: Message, hint: Message
@@ -138,7 +142,7 @@ UNCALLABLE = [
         "not-written",
         (),
         _("Not written yet"),
-        _("Each docstring gives the method step by step. Begin with the first example."),
+        _("The skeleton says what it must do. Begin with the simplest case."),
         lambda seen: seen.run.function is None,
     ),
     Mistake("syntax-error", (), *_UNREADABLE, lambda seen: bool(seen.run.function.error)),

@@ -1,8 +1,11 @@
 """A student's code, as it was handed in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.i18n import Message, _
+from grader.text import one_line
+
+_LONGEST_LINE = 160
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,17 @@ class SourceLine:
     number: int
     text: str
     module: str = ""
+    column: int | None = None  # The one to mark, from 0.
+
+    def shown(self, column: int | None = None) -> "SourceLine":
+        """Fit to be shown, with a mark at what was that column."""
+        text = one_line(self.text.expandtabs(4), _LONGEST_LINE)
+        mark = column and len(one_line(self.text[:column].expandtabs(4), _LONGEST_LINE))
+        return replace(self, text=text, column=mark)
+
+    def less_a_margin(self, margin: int) -> "SourceLine":
+        column = self.column and max(self.column - margin, 0)
+        return replace(self, text=self.text[margin:], column=column)
 
     @property
     def place(self) -> Message:
@@ -37,7 +51,7 @@ class Program:
     It is only text. Everywhere else, lines are counted from 1 through all the cells together.
 
     >>> Program("work.ipynb", (Cell("a = 1", 1), Cell("b = 2", 3))).line(2)
-    SourceLine(cell=3, number=1, text='b = 2', module='')
+    SourceLine(cell=3, number=1, text='b = 2', module='', column=None)
     """
 
     file: str

@@ -6,11 +6,14 @@ from typing import Annotated, Any
 from grader.judge.decoder import Limit
 from grader.judge.guest.calls import MAX_NAME, MAX_SPIED, MAX_VARIABLES
 from grader.judge.guest.files import MAX_BYTES, MAX_FILES, MAX_PATH
+from grader.judge.guest.stepping import MAX_CALLS, MAX_PRINTED, MAX_STEPS
+from grader.judge.guest.texts import MAX_SHOWN, MAX_TEXT
 from grader.judge.guest.variants import Variant, Variants
 
 _Short = Annotated[str, Limit(2000)]
 _Count = Annotated[int, Limit(10**12)]
 _Name = Annotated[str, Limit(MAX_NAME)]
+_Text = Annotated[str, Limit(MAX_TEXT)]
 _Path = Annotated[str, Limit(2 * MAX_PATH)]
 _Hex = Annotated[str, Limit(2 * MAX_BYTES, "[0-9a-f]*")]
 _Simple = Annotated[str, Limit(7, r"True|False|None|-?[0-9]{1,6}|\.\.\.|")]
@@ -158,6 +161,7 @@ class Outline:
     suspects: dict[str, tuple[int, ...]]  # By task: the steps that may be harmful try-outs.
     rivals: tuple[str, ...]  # The names whose function only a run of the whole file can tell.
     unreadable: tuple[tuple[int, str], ...]  # The syntax errors that stand in no task's way.
+    error_places: dict[int, int | None]  # By line: how far before its end a syntax error is.
     stubs: tuple[tuple[int, int], ...]  # The first and last line of each empty function.
 
     @property
@@ -179,11 +183,55 @@ class SetUp:
 
 
 @dataclass(frozen=True)
+class EditFound:
+    """An edit, with the text of its statement afterwards, and how near that comes to passing."""
+
+    text: list[str]
+    line: int
+    rank: int
+    kind: str
+    nearness: int = 0
+
+
+@dataclass(frozen=True)
 class EditsTried:
-    """`text` is the statement after an edit that passes the probes, if there was one."""
+    """`rank` is that of the last one tried."""
 
     next: int
-    text: list[str] | None = None
-    line: int = 0
     rank: int = 0
-    kind: str = ""
+    passing: EditFound | None = None  # It passes every probe.
+    nearest: EditFound | None = None  # It does not, but it does better than the code as written.
+
+
+@dataclass(frozen=True)
+class StepSeen:
+    line: _Count
+    variables: Annotated[list[tuple[_Name, _Text]], Limit(MAX_SHOWN)]
+    calls: Annotated[list[_Short], Limit(MAX_CALLS)]  # Outermost first.
+    depth: _Count
+    printed: _Count  # Characters, so far.
+    returned: _Text | None
+
+
+@dataclass(frozen=True)
+class StuckLoop:
+    """A `while` that was still going round when the call was stopped."""
+
+    line: _Count
+    unchanged: Annotated[list[_Short], Limit(4)]  # Variables.
+    never_ends: bool  # That is certain, and not only likely.
+    repeats: bool  # All its variables were as on an earlier turn.
+    turns: _Count
+
+
+@dataclass(frozen=True)
+class Stepped:
+    """Some of the steps of a call. `focus` is the kind and the number of the one that matters."""
+
+    steps: Annotated[list[StepSeen], Limit(MAX_STEPS)]
+    count: _Count
+    is_cut: bool
+    focus: tuple[_Name, _Count] | None
+    printed: Annotated[str, Limit(MAX_PRINTED)]
+    skipped: _Count  # How much was printed before that.
+    loop: StuckLoop | None

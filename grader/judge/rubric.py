@@ -6,6 +6,7 @@ from grader.judge.expected import Expected
 from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
 from grader.judge.mistakes import Evidence, Mistake
+from grader.judge.player import RunDrawing
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
 from grader.judge.tasks import Check, Task
@@ -44,6 +45,11 @@ class Rubric(ABC):
     @abstractmethod
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
         """None means that it is passed. It may raise `Skipped`."""
+
+    @property
+    def run_drawing(self) -> RunDrawing | None:
+        """The exercise's picture beside the steps of a student's own run."""
+        return None
 
     def illustrate(self, student: Student, failure: Failure) -> Picture | None:
         """One more picture for a failure that the student is shown."""

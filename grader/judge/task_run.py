@@ -12,7 +12,8 @@ from grader.judge.cases import Case, Cases, Hidden, Reply, Scenario
 from grader.judge.expected import Expected
 from grader.judge.failures import Failure, Verdict
 from grader.judge.guest.outline import FUNCTION
-from grader.judge.responses import Function, Measures, Question
+from grader.judge.guest.stepping import Aim
+from grader.judge.responses import Function, Measures, Question, Stepped
 from grader.judge.runner import Trap
 from grader.judge.tasks import Task
 
@@ -201,6 +202,11 @@ class TaskRun:
     def questions(self, reply: Reply) -> list[Question]:
         """What that call asked its spied helper, in detail. It costs another run."""
         return self.caller.questions(reply, self._fuel((reply.case,)))
+
+    def step_through(self, cases: Cases, aim: Aim, first: int) -> Stepped | None:
+        return self.caller.step_through(
+            cases, aim, first, self._fuel(cases[:-1]) if cases[1:] else 0
+        )
 
     def _once(self, question: str, about: Any, find_out: Callable[[Any], _T]) -> _T:
         if (question, about) not in self._kept:

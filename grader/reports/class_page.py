@@ -82,7 +82,7 @@ def _row(graded: Graded, exercise: Exercise, say: Translator) -> TableRow:
     report, is_flagged = graded.report, bool(graded.flags)
     points = report.points()
     lost = {name: task for name, task in report.tasks.items() if points[name] < task.max_score}
-    mistakes = dict.fromkeys(task.mistake for task in lost.values() if task.mistake)
+    mistakes = dict.fromkeys(id_ for task in lost.values() for id_ in task.mistakes)
     remarks = [*(say(exercise.mistake_title(id_)) for id_ in mistakes), *_policy(report, say)]
     # The English words work on any page, since the guide uses them.
     words = [*lost, *mistakes, report.status.value, "late" * report.is_late]

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from grader.feedback import Graded
 from grader.i18n import Message, _
 from grader.judge.feedback import Finding
+from grader.judge.mistakes import UNCALLABLE
+
+_UNWRITTEN = UNCALLABLE[0]
 
 
 class Cause(NamedTuple):
@@ -23,7 +26,7 @@ def causes(graded: Graded) -> list[Cause]:
             if finding.error and finding.lines:
                 key = (finding.error, finding.lines)
             elif graded.report.tasks[task].mistake == "not-written":
-                key = "not-written"
+                key = "not-written" if finding.hint == _UNWRITTEN.hint else str(finding.what)
             tasks = merged.setdefault(key, Cause([], finding)).tasks
             tasks += [task] * (task not in tasks)
 
@@ -41,8 +44,20 @@ def causes(graded: Graded) -> list[Cause]:
 
 def kept_points(graded: Graded) -> Iterator[Message]:
     for task, result in graded.report.tasks.items():
-        helpers = ", ".join(f"`{name}`" for name in result.judged_with)
-        if helpers and graded.report.points()[task] == result.score == result.max_score:
+        # A helper may have been replaced only because it calls a wrong one itself.
+        others = {name: graded.report.tasks.get(name) for name in result.judged_with}
+        at_fault = [name for name, it in others.items() if it is None or it.score < it.max_score]
+        helpers = ", ".join(f"`{name}`" for name in at_fault or others)
+        is_full = graded.report.points()[task] == result.score == result.max_score
+        mistakes = {getattr(others[name], "mistake", None) for name in at_fault}
+        if is_full and mistakes == {_UNWRITTEN.id}:
+            yield _(
+                "`{task}` keeps all its points: it is right, and only needs you to write "
+                "{helpers}.",
+                task=task,
+                helpers=helpers,
+            )
+        elif helpers and is_full:
             yield _(
                 "`{task}` keeps all its points: it is right, and the fault lies in {helpers}.",
                 task=task,

@@ -35,6 +35,12 @@ class Lessons:
                 continue
             finding = next(iter(graded.feedback.findings.get(task, ())), None)
             key = result.mistake or (task, self._behaviour(graded, task, finding))
+            if result.second_mistake:
+                second = self._found.setdefault(
+                    result.second_mistake, Lesson(result.second_mistake)
+                )
+                second.students.add(report.id)
+                second.tasks[task] += 1
             lesson = self._found.setdefault(key, Lesson(result.mistake))
             lesson.students.add(report.id)
             lesson.tasks[task] += 1

@@ -5,7 +5,8 @@ import keyword
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -15,7 +16,8 @@ from markupsafe import Markup
 from grader.feedback import Graded
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator
-from grader.judge.as_text import first_differing_column
+from grader.judge import player
+from grader.judge.as_text import dedented, first_differing_column, run_table
 from grader.judge.feedback import Picture
 from grader.judge.program import Program, SourceLine
 from grader.reports import account, feedback_parts
@@ -60,6 +62,7 @@ class People:
 
 def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
     program, causes = graded.feedback.program, feedback_parts.causes(graded)
+    marked = [line for _tasks, f in causes for line in (*f.lines, *f.lines_to_change)]
     return render(
         "feedback.html",
         exercise,
@@ -71,7 +74,11 @@ def feedback_page(graded: Graded, exercise: Exercise, say: Translator) -> str:
         kept=list(feedback_parts.kept_points(graded)),
         account=account.account_of(graded.report),
         lateness=account.lateness(graded.report),
-        listings=listings(program, (line for c in causes for line in c.finding.lines)),
+        listings=listings(program, marked),
+        overall_number=partial(_overall_number, program),
+        dedented=dedented,
+        played=player.played,
+        run_table=run_table,
         feedback_parts=feedback_parts,
         first_differing_column=first_differing_column,
     )
@@ -83,7 +90,17 @@ def picture_page(picture: Picture, exercise: Exercise, say: Translator) -> str:
 
 def render(name: str, exercise: Exercise, say: Translator, /, **context: Any) -> str:
     template = environment(say, TEMPLATES, exercise.templates).get_template(name)
-    return template.render(exercise=exercise, **context)
+    page = template.render(exercise=exercise, **context)
+    drawing = exercise.run_drawing.script if exercise.run_drawing else ""
+    has_a_player = re.search(r'<div class="player[^<>]* data-panes=', page)
+    return page.replace("<!-- players -->\n", drawing + player.script() if has_a_player else "")
+
+
+def _overall_number(program: Program | None, line: SourceLine) -> int:
+    """Counted through all the cells together."""
+    cells = program.cells if program else ()
+    above = takewhile(lambda cell: (cell.module, cell.number) != (line.module, line.cell), cells)
+    return sum(cell.text.count("\n") + 1 for cell in above) + line.number
 
 
 def listings(program: Program | None, marked: Iterable[SourceLine] = ()) -> list[CodeListing]:

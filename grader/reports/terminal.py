@@ -52,10 +52,10 @@ def grade_of(report: Report) -> str:
 
 def losses(report: Report) -> str:
     """Where points were lost. Tasks that share a mistake are told together."""
-    by_mistake: dict[str | None, list[str]] = {}
+    by_mistake: dict[str, list[str]] = {}
     for task, points in report.points().items():
         if points < (result := report.tasks[task]).max_score:
-            by_mistake.setdefault(result.mistake, []).append(task)
+            by_mistake.setdefault(" and ".join(result.mistakes), []).append(task)
     return "; ".join(
         (", ".join(tasks) if len(tasks) < 3 else f"{len(tasks)} tasks")
         + (f": {why}" if why else "")

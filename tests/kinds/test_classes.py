@@ -219,7 +219,7 @@ def test_feedback_has_the_fewest_lines_that_go_wrong_and_they_do(lesson):
     [
         ('NobodyWaits("the', 'IndexError("the', "IndexError: the line is empty, but it should raise NobodyWaits"),
         ("line is empty\")", "end\")", "but it should raise NobodyWaits: the line is empty."),
-        ("iter(self.people)", "reversed(self.people)", "iter(line) returned iter(['Davi', "),
+        ("iter(self.people)", "reversed(self.people)", "list(line) returned ['Davi', "),
         ("self.people + other.people", "other.people + self.people", "line3 is Line(['Beto', 'Ana'])"),
         ("return list(self.people)", "return self.people", "result[:] = ["),
         ("self.people.pop(0)", "self.people[0]", "len(line) returned 1, but it should return 0."),

@@ -61,6 +61,8 @@ def _offered(reply: Reply) -> list[int]:
     offered = reading.columns(reply.value)
     if offered is None or (reply.value is None and reply.case.value):
         raise returned_but(reply, _("it should return a list of column numbers"))
+    if offered[2:] and all(type(column) is bool for column in offered):
+        raise returned_but(reply, _("it should hold column numbers, and not `True` or `False`"))
     return offered
 
 

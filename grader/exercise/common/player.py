@@ -1,19 +1,31 @@
-"""A stack search, one try at a time: as text, or as data for the script in player.html."""
+"""A stack search, one try at a time: as text, or as panes for the kit's player."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.checking import Message, Translator, _
+from grader.checking import Case, Message, RunDrawing, Translator, _, for_script
 
 from .board import grid
+from .sizes import ALL_TASKS, size_of
 
 Step = dict[str, Any]  # stack, answer, variables, notes and perhaps attacker.
 Search = dict[str, Any]  # title, origin, steps and ending.
 
 MAX_SIZE = 8
-SCRIPT = Path(__file__).with_suffix(".html")
+
+
+def _board_of(case: Case) -> dict[str, Any] | None:
+    if case.task not in ALL_TASKS or not case.rank or not 1 <= size_of(case) <= 13:
+        return None
+    first = int(case.task in ("hayConflicto", "resolverPila"))
+    return {"n": size_of(case), "origin": [first, first]}
+
+
+RUN_DRAWING = RunDrawing(
+    Path(__file__).with_name("board_drawing.html").read_text("utf-8"), _board_of
+)
 
 
 def observed(n: int, asked: Sequence[Any], ending: Any, stopped: bool) -> Search:
@@ -83,6 +95,6 @@ def play(n: int, search: Search, say: Translator) -> None:
                 pause = False
 
 
-def for_script(n: int, searches: list[Search], start: int = 0) -> dict[str, Any]:
-    words = [_("Back"), _("Forward"), _("Step"), _("The stack, top first")]
-    return {"n": n, "searches": searches, "start": start, "words": words}
+def side_by_side(n: int, searches: list[Search], start: int = 0) -> dict[str, Any]:
+    about = {"n": n, "stackWord": _("The stack, top first")}
+    return for_script([s | {"about": about | {"origin": s["origin"]}} for s in searches], start)

@@ -4,8 +4,6 @@ For a board of 4 x 4, run: python watch_search.py 4
 """
 
 import contextlib
-import html
-import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,25 +12,27 @@ from grader.handout.home.recording import recording
 from grader.handout.home.translated import _
 from grader.handout.home.work import Work
 from grader.judge.guest.values import rebuilt
+from grader.judge.player import as_html
 
 from ..common import player
 
 
 def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     """Play the search of reinas.py or, in a notebook, of the cells that have been run."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cells = cells or (shell and shell.user_ns.get("In"))
     work = Work.of_history(cells) if cells else Work.in_folder(Path(__file__).parent)
     say = recording().say
-    asked, value, problem = work.spy("resolverPila", (n,), "hayConflicto")
-    ending = problem or player.returned(f"resolverPila({n})", repr(rebuilt(value))[:200])
-    search = player.observed(n, asked, ending, stopped=False)
+    spied = work.spy("resolverPila", (n,), "hayConflicto")
+    value = repr(rebuilt(spied.sent))[:200]
+    ending = spied.problem or player.returned(f"resolverPila({n})", value)
+    search = player.observed(n, spied.questions, ending, spied.is_cut)
     if not search["steps"]:
         nothing = _("Nothing to show: resolverPila does not begin by giving hayConflicto a stack.")
-        print(problem or nothing)
-    elif "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
-        data = json.dumps(player.for_script(n, [search]), default=say)
+        print(spied.problem or nothing)
+    elif shell:
         text = "\n".join(player.as_text(n, search, say))
-        page = f'<div class="player" data-player="{html.escape(data)}"><pre>{html.escape(text)}'
-        page += "</pre></div>" + player.SCRIPT.read_text("utf-8")
+        page = as_html(player.side_by_side(n, [search]), text, say, player.RUN_DRAWING.script)
         sys.modules["IPython.display"].display({"text/html": page, "text/plain": text}, raw=True)
     else:
         player.play(n, search, say)

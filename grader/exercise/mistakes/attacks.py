@@ -108,7 +108,7 @@ def diagonal_next_row_only(ocup: list[int], n: int) -> list[int]:
 @mistake(
     "only-first-queen",
     _("Only the first queen counts"),
-    _("The answers are those for her alone. When can the function know that no queen attacks?"),
+    _("The others are never looked at. When can the function know that no queen attacks?"),
 )
 def only_first_queen(ocup: list[int], n: int) -> list[int] | None:
     return only_first(ocup, n) if ocup else None

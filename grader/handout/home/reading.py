@@ -28,12 +28,16 @@ def script(path: Path) -> Program:
 
 def notebook(path: Path) -> Program:
     try:
-        cells = enumerate(json.loads(path.read_bytes())["cells"] if path.is_file() else [], 1)
-        code = [Cell("".join(c["source"]), at) for at, c in cells if c["cell_type"] == "code"]
+        stored = enumerate(json.loads(path.read_bytes())["cells"] if path.is_file() else [], 1)
+        cells = [(c["cell_type"] == "code", Cell("".join(c["source"]), at)) for at, c in stored]
     except (ValueError, KeyError, TypeError) as error:
         reason = _("{file} is damaged, so it was not tested. Save it again.", file=path.name)
         raise CannotRead(reason) from error
-    return Program(path.name, tuple(code))
+    return Program(
+        path.name,
+        tuple(cell for is_code, cell in cells if is_code),
+        tuple(cell for is_code, cell in cells if not is_code),
+    )
 
 
 def with_its_modules(program: Program, folder: Path, tools: tuple[str, ...]) -> Program:

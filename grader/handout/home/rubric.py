@@ -14,6 +14,7 @@ from grader.judge.cases import Cases, Hidden
 from grader.judge.failures import Failure, Verdict
 from grader.judge.live.context import CheckContext
 from grader.judge.mistakes import Evidence, Mistake
+from grader.judge.player import RunDrawing
 from grader.judge.public_checks import PublicCalls, PublicCheck
 from grader.judge.rubric import Rubric
 from grader.judge.student import Student, calls_of
@@ -51,6 +52,12 @@ class PublicTests(Rubric):
             _shipped(about["where"]) if "where" in about else from_digests(about, self.expected)
             for about in self.expected.data["mistakes"]
         ]
+
+    @cached_property
+    def run_drawing(self) -> RunDrawing | None:
+        where = self.expected.data["run_drawing"]
+        drawing: RunDrawing | None = where and _shipped(where)
+        return drawing
 
     def evidence(self, run: TaskRun, failures: dict[str, Failure]) -> Evidence:
         if not run.obstacle():  # A check stops at its first failure, but a name needs every reply.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from grader.judge.cases import Case
 from grader.judge.failures import unfinished
 from grader.judge.feedback import Finding
 from grader.judge.findings import explain, finding_of, left_out
+from grader.judge.guest.calls import MAX_SPIED
 from grader.judge.program import Program
 
 SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
@@ -38,6 +39,15 @@ class Result(NamedTuple):
     state: TaskState
     text: str  # All that the student is told about the task.
     finding: Finding | None = None
+
+
+class Spied(NamedTuple):
+    """A task's questions to its helper, what it returned, and anything that went wrong."""
+
+    questions: list[Any]
+    sent: Any
+    problem: str | None
+    is_cut: bool = False  # It asked more than these.
 
 
 class Work:
@@ -75,6 +85,12 @@ class Work:
     def in_folder(cls, folder: Path) -> "Work":
         """The script or, if nothing is written there, the notebook."""
         stem = recording().data["stem"]
+        if not any((folder / f"{stem}{suffix}").exists() for suffix in (".py", ".ipynb")):
+            problem = _(
+                "There is no {stem}.py in this folder. Keep it beside the tests, under that name.",
+                stem=stem,
+            )
+            return cls(Program(f"{stem}.py", ()), problem)
         script = cls._read(reading.script, folder / f"{stem}.py")
         notebook = cls._read(reading.notebook, folder / f"{stem}.ipynb")
         if notebook._has_work():
@@ -84,7 +100,11 @@ class Work:
                 "These tests tried {stem}.py. Your work in {stem}.ipynb was not tested.", stem=stem
             )
             script._note(both)
-        elif notebook._problem and not (script._problem or script._has_work()):
+        elif (
+            not (folder / f"{stem}.py").exists()
+            or notebook._problem
+            and not (script._problem or script._has_work())
+        ):
             return notebook
         return script._beside(notebook)
 
@@ -115,10 +135,9 @@ class Work:
                 problem = limit.reason
         return dict.fromkeys(tasks, Result(TaskState.FAILED, self._text(problem)))
 
-    def spy(self, task: str, args: Any, helper: str) -> tuple[list[Any], Any, str | None]:
-        """The task's questions to its helper, what it returns, and anything that went wrong."""
+    def spy(self, task: str, args: Any, helper: str) -> Spied:
         if self._problem:
-            return [], None, self._text(self._problem)
+            return Spied([], None, self._text(self._problem))
         try:
             with self._judge() as judge:
                 run = judge.run_of(self._rubric.tasks[task], judge.own)
@@ -130,9 +149,10 @@ class Work:
                     failure = None if reply.finished else unfinished(reply)
                 found = finding_of(failure, run, self._rubric, self.program) if failure else None
         except OverLimit as limit:
-            return [], None, self._text(limit.reason)
-        problem = finding_text(found, self._say, "\n") if found else None
-        return list(map(asdict, asked)), sent, problem
+            return Spied([], None, self._text(limit.reason))
+        problem = finding_text(replace(found, run=None), self._say, "\n") if found else None
+        is_cut = len(asked) >= MAX_SPIED or bool(failure and failure.reply and failure.reply.trap)
+        return Spied(list(map(asdict, asked)), sent, problem, is_cut)
 
     @contextmanager
     def _judge(self) -> Iterator[Judge]:
@@ -161,8 +181,9 @@ class Work:
     def _result(self, attempt: Attempt, deadline: float) -> Result:
         task, other = attempt.run.task.name, ", ".join(attempt.stand_ins)
         if attempt.failures:
-            finding = explain(attempt, self._rubric, self.program, deadline).findings[0]
-            text = finding_text(finding, self._say, "\n")
+            finding, *others = explain(attempt, self._rubric, self.program, deadline).findings
+            named = [other for other in others if other.title]
+            text = "\n".join(finding_text(one, self._say, "\n") for one in (finding, *named))
             return Result(TaskState.FAILED, text if task in text else f"{task}: {text}", finding)
         if not self._rubric.has_anything_to_try(task):
             nothing = _("{task} has no public example, so there is nothing to try here.", task=task)
@@ -173,6 +194,8 @@ class Work:
             )
         if self._rubric.needs_a_failed_helper(attempt.run):
             waits = _("{task} calls {other}. Fix {other} first.", task=task, other=other)
+            if attempt.run.session.outline.functions.keys().isdisjoint(attempt.stand_ins):
+                waits = _("{task} calls {other}. Write {other} first.", task=task, other=other)
             return Result(TaskState.WAITING, self._text(waits))
         so_far = _(
             "{task} is right so far. The rest of its tests wait for {other}.",

@@ -48,59 +48,47 @@ TO_QUESTION = {
     "missing": _("One more line is enough, next to this one. What is left undone?"),
 }
 
-# A pattern for the line without its strings, one for Python's message, and what to say.
-_SYNTAX = [
+# By the kind of error and a pattern for its message, which say more than the kind alone.
+_MEANS_HERE = [
     (
-        "[“”‘’]",
-        "",
-        _("These quotes are curly, as a word processor writes them. Python needs straight ones."),
-    ),
-    (r"\w(\+\+|--)\s*(;|\)|$)", "", _("Python has no `++` or `--`. It has `+=` and `-=`.")),
-    (r"\|\||&&", "", _("Python has no `||` or `&&`. It uses the words `or` and `and`.")),
-    (r"!(?!=)", "", _("Python has no `!` for the opposite. It uses the word `not`.")),
-    (r"\belse\s+if\b", "", _("In Python, `else if` is one word: `elif`.")),
-    (
-        r"\bfor\s*\(.*;",
-        "",
-        _("Python's `for` has no three parts. It goes through a list or a `range`."),
+        "TypeError|AttributeError",
+        "NoneType",
+        _(
+            "A value here is `None`. A function that ends without `return` gives that, and so "
+            "does `append`."
+        ),
     ),
     (
-        r"^\s*(int|bool(ean)?|float|double|String|var|let)(\[\])?\s+\w+\s*(=|;|$)",
-        "",
-        _("In Python, no type goes before a variable. Giving it a value creates it."),
+        "TypeError",
+        "positional argument|unexpected keyword",
+        _("This call does not give the function the arguments that its `def` asks for."),
     ),
-    (r"^\s*//", "", _("In Python, a comment begins with `#`.")),
+    ("TypeError", "is not callable", _("What stands before the brackets is not a function.")),
     (
-        r"\)\s*\{\s*$|^\s*\}\s*$",
-        "invalid syntax|unmatched|expected|never closed",
-        _("Python marks a block with `:` and indentation, not with braces."),
-    ),
-    (
-        r"^(?!(def|if|elif|for|while|class|with|except)\b)\w+\(.*\).*:\s*$",
-        "",
-        _("A function's first line begins with `def`."),
+        "TypeError",
+        "is not subscriptable",
+        _("What stands before the square brackets is not a list, a tuple or a dictionary."),
     ),
     (
-        r"^\s*(if|elif|while)\b.*[^=!<>]=[^=]",
-        "'=='",
-        _("`=` gives a value. To compare, Python uses `==`."),
+        "TypeError",
+        "is not iterable|cannot unpack non-iterable",
+        _("Python needs several values here, such as a list, and it is given one."),
     ),
-    (r"[^:\s]\s*$", "expected ':'", _("This line opens a block, so it must end with `:`.")),
-    ("", "never closed", _("A bracket that opens on this line is never closed.")),
-    ("", "unterminated", _("The quotes that open on this line are never closed.")),
-    ("", "tabs", _("The indentation mixes tabs and spaces. Use only spaces.")),
     (
-        "",
-        "indent|outside function",
-        _("The indentation does not fit. Lines of one block begin in the same column."),
+        "ValueError",
+        "values to unpack",
+        _("The number of variables is not the number of values that they are given."),
+    ),
+    (
+        "IndexError",
+        "pop from|pop index",
+        _("`pop` is asked for an item that the list does not have."),
     ),
 ]
-_ANY_SYNTAX = _("Python cannot read this line. The slip may be at the end of the one above.")
 
 
-def about_syntax(line: str, message: str) -> str:
-    code = re.sub(r""""[^"]*"|'[^']*'""", '""', line[:300]).partition("#")[0]
+def about_an_error(kind: str, message: str) -> str | None:
     fitting = (
-        said for text, error, said in _SYNTAX if re.search(text, code) and re.search(error, message)
+        said for k, m, said in _MEANS_HERE if re.fullmatch(k, kind) and re.search(m, message)
     )
-    return next(fitting, _ANY_SYNTAX)
+    return next(fitting, ERROR_MEANS.get(kind))

@@ -2,9 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _ALIKE = [
     ["<", "<=", ">", ">=", "==", "!="], ["in", "not in"], ["is", "is not", "==", "!="],
@@ -28,14 +28,19 @@ class Edit(NamedTuple):
     new: list[str]
 
 
-def edits(lines: list[str], ran: set[int]) -> Iterator[Edit]:
-    """`lines` is one top-level statement, and `ran` those of its lines that a failing call ran."""
+def edits(lines: list[str], ran: set[int], typos: Sequence[Sequence[str]] = ()) -> Iterator[Edit]:
+    """`lines` is one top-level statement, and `ran` those of its lines that a failing call ran.
+
+    Each of the `typos` is a text, and another to put for it between quotes.
+    """
     tree = ast.parse("\n".join(lines))
     nodes = list(ast.walk(tree))
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     names = list(dict.fromkeys([*(n.arg for n in nodes if isinstance(n, ast.arg)), *stored]))
     tests = [ast.unparse(n.test) for n in nodes if isinstance(n, ast.If | ast.While)]
     for at in sorted(ran):
+        for text in _retyped(lines[at], typos):
+            yield Edit(0, "text", at, at, at + 1, [text])
         for rank, kind, text in _of_words(lines[at]):
             yield Edit(rank, kind, at, at, at + 1, [text])
     for parent in nodes:
@@ -58,6 +63,19 @@ def edits(lines: list[str], ran: set[int]) -> Iterator[Edit]:
                 yield from _of_a_block(block, parent, lines)
                 yield from _missing(block, parent, lines, names)
                 yield from _unguarded(block, lines, tests)
+
+
+def _retyped(line: str, typos: Sequence[Sequence[str]]) -> Iterator[str]:
+    for chosen in [[typo] for typo in typos] + [typos] * (len(typos) > 1):
+
+        def retype(string: re.Match[str], chosen: Any = chosen) -> str:
+            text = string[0][1:-1]
+            for old, new in chosen:
+                text = text.replace(old, new.replace(string[0][0], "\\" + string[0][0]))
+            return string[0][0] + text + string[0][0]
+
+        if (text := re.sub(r""""[^"]*"|'[^']*'""", retype, line)) != line:
+            yield text
 
 
 def _of_words(line: str) -> Iterator[tuple[int, str, str]]:

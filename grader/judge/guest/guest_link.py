@@ -9,7 +9,6 @@ import pickle
 import random
 import sys
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import Any
 
 from .calls import Batch, Options
@@ -59,6 +58,9 @@ class GuestLink(Link):
         super().__init__(first_key=1)
         self._loader, self._ask, self._observer = loader, ask, observer
         self._files = MemoryFiles()
+        self._while_open = contextlib.ExitStack()
+        self._while_open.enter_context(self._files.in_use())
+        self.close = self._while_open.close
         self._files_as_told: dict[str, bytes | None] = dict.fromkeys(self._files.entries)
         self._patches: list[tuple[str, str, Any]] = []
         self._errors = io.StringIO()
@@ -66,16 +68,20 @@ class GuestLink(Link):
     def serve(self, packed: str) -> dict[str, Any]:
         """One operation of the check's, with all the callbacks that it leads to."""
         print_to_the_sink()
+        if self._observer:
+            self._observer.nesting = 0
         sys.stdin, sys.stderr = io.StringIO(), self._errors
         try:
             message = self._read(packed)
         except BaseException as error:  # The student's class could not make one of the arguments.
             return self._written(Utterance(RAISE, (error,), {}))
-        with contextlib.ExitStack() as meanwhile:
-            meanwhile.enter_context(self._files.in_use())
-            meanwhile.enter_context(_patched(self._patches))
-            if self._observer and message.operation != LOAD:
-                meanwhile.enter_context(self._observer.observing())
+        observer = self._observer if message.operation != LOAD else None
+        if not (self._patches or observer):  # Nearly every operation is such a one.
+            return self._written(self.outcome(message))
+        with (
+            _patched(self._patches),
+            observer.observing() if observer else contextlib.nullcontext(),
+        ):
             outcome = self.outcome(message)
         return self._written(outcome)
 
@@ -203,10 +209,11 @@ def _take(iterator: Iterator[Any], count: int) -> tuple[tuple[Any, ...], Excepti
     """The next items of a long iteration, and the exception that comes after them, if any."""
     items: list[Any] = []
     try:
-        items.extend(islice(iterator, count))
+        while len(items) < count:  # Not by a `for`, whose `iter()` may start it anew.
+            items.append(next(iterator))
     except Exception as error:
         return tuple(items), error
-    return tuple(items), StopIteration() if len(items) < count else None
+    return tuple(items), None
 
 
 _OTHER_OPERATIONS: dict[str, Callable[..., Any]] = {

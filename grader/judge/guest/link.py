@@ -82,6 +82,7 @@ class Link(ABC):
 
     def __init__(self, first_key: int) -> None:
         self.shared = SharedContainers(first_key)
+        self.known_methods: set[tuple[int, str]] = set()
         self._own: list[Any] = []  # By number.
         self._own_numbers: dict[int, int] = {}  # By id.
         self._mirrors: dict[int, Any] = {}  # By the other end's number.

@@ -23,12 +23,15 @@ MUTABLE: tuple[Any, ...] = (list, dict, set, deque)
 IS_A_METHOD = type("IsAMethod", (), {})()  # What reading a method gives. Calling it is one request.
 
 _ALWAYS_FORWARDED = {"__repr__", "__str__", "__format__", "__copy__", "__deepcopy__"}
+_AS_ISINSTANCE_SEES_IT = {"generator": types.GeneratorType, "property": property}
 _READ_FROM_THE_REAL_ONE = {"__doc__", "__dict__"}
 _KEPT_BY_AN_EXCEPTION = {"args", "with_traceback", "add_note"}
 
 
 class Wire(Protocol):
     """What a mirror needs of its `Link`."""
+
+    known_methods: set[tuple[int, str]]  # By the mirror's id. It saves asking before each call.
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any: ...
 
@@ -132,6 +135,8 @@ def _wire(value: object) -> Wire:
 
 def _request(operation: str, target: object, /, *args: Any, **keywords: Any) -> Any:
     wire = _wire(target)
+    if operation in (SET, DELETE):
+        wire.known_methods.clear()
     real = target if wire.is_mirror(target) else wire.bound_to(target)
     return wire.request(operation, (real, *args), keywords)
 
@@ -147,8 +152,12 @@ def _calling(method: str) -> Callable[..., Any]:
 
 
 def _attribute(target: object, name: str) -> Any:
-    found = _request(GET, target, name)
-    return partial(_request, METHOD, target, name) if found is IS_A_METHOD else found
+    known = _wire(target).known_methods
+    if (id(target), name) not in known:
+        if (found := _request(GET, target, name)) is not IS_A_METHOD:
+            return found
+        known.add((id(target), name))
+    return partial(_request, METHOD, target, name)
 
 
 def _is_special(name: str) -> bool:
@@ -198,8 +207,8 @@ class Mirror(metaclass=MirrorClass):
         _wire(self).bind(self, args, keywords)
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__class__" and type(self).__name__ == "generator":
-            return types.GeneratorType
+        if name == "__class__" and type(self).__module__ == "mirror.builtins":
+            return _AS_ISINSTANCE_SEES_IT.get(type(self).__name__, type(self))
         is_local = (_is_special(name) and name not in _READ_FROM_THE_REAL_ONE) or (
             name in _KEPT_BY_AN_EXCEPTION and issubclass(type(self), BaseException)
         )

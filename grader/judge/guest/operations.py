@@ -3,14 +3,12 @@
 import contextlib
 import io
 import sys
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .files import MemoryFiles
 from .loader import Loader
 from .scripts import as_command, run_script
-from .values import MAX_ITEMS
 
 CALL = "call"
 DOCTEST = "doctest"
@@ -61,7 +59,8 @@ def _doctest(loader: Loader, _task: str, examples: Args, _keywords: Names) -> An
             try:
                 exec(compile(source, "<example>", "single"), names)
             except Exception as raised:
-                if error and error.partition(":")[0].strip() in str(type(raised).__mro__):
+                expected = (error or "").partition(":")[0].strip().rpartition(".")[2]
+                if expected in (cls.__name__ for cls in type(raised).__mro__):
                     continue
                 raise
         if not doctest.OutputChecker().check_output(want, printed.getvalue(), flags):
@@ -86,8 +85,7 @@ def _lines(loader: Loader, _task: str, lines: Args, _keywords: Names) -> Any:
             code = compile(last, "<line>", "eval")
         except SyntaxError:
             code = compile(last, "<line>", "exec")
-        value = eval(code, loader.namespace)
-        return iter(list(islice(value, MAX_ITEMS + 1))) if isinstance(value, Iterator) else value
+        return eval(code, loader.namespace)
 
 
 def _last_line(_task: str, lines: Args, _keywords: Names) -> str:

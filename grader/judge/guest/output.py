@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Protocol
 
 MAX_OUTPUT = 4_000_000  # Bytes kept for a whole batch.
 
@@ -27,3 +28,23 @@ def take_output() -> bytes:
     SINK.seek(0)
     SINK.truncate()
     return output
+
+
+class Terminal(Protocol):
+    """Where a script prints while it runs."""
+
+    def mark(self) -> object: ...
+
+    def so_far(self) -> str: ...
+
+
+terminals: list[Terminal] = []
+
+
+def mark() -> object:
+    """Something that is quick to get, and that differs once more has been printed."""
+    return terminals[-1].mark() if terminals else SINK.tell()
+
+
+def so_far() -> str:
+    return terminals[-1].so_far() if terminals else SINK.getvalue().decode("utf-8", "replace")

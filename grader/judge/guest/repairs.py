@@ -19,6 +19,7 @@ import __future__
 
 import ast
 import math
+import os
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -35,6 +36,7 @@ from .statements import FILENAME, moved
 from .values import rebuilt, tidy_lines
 
 Probe = dict[str, Any]
+PASSES = 100  # The nearness of a reply that is right.
 
 
 class _TooLong(BaseException):
@@ -56,14 +58,20 @@ class Repairs:
         warnings.simplefilter("ignore", SyntaxWarning)  # Many edits earn one.
         self._limits: dict[bytes, int] = {}
         self.lines_run = 0  # By all the edits so far.
+        self._as_written: dict[int, int] = {}  # By the number of probes.
         self._texts: dict[int, list[str]] = {}
         self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
 
-    def plan(self, editable: Sequence[int], failing: Sequence[Probe]) -> None:
-        """Edit only the steps given, and in a function only where a failing call ran."""
+    def plan(
+        self, editable: Sequence[int], failing: Sequence[Probe], typos: list[list[str]]
+    ) -> None:
+        """Edit only the steps given, and in a function only where a failing call ran.
+
+        `typos` has pieces of text that the program gave, each with what was expected in its place.
+        """
         ran_anywhere: set[int] = set()
         for probe in failing:
-            self._passes(self._loader_of(self._steps), probe, ran_anywhere)
+            self._try(self._loader_of(self._steps), probe, ran_anywhere)
         for index in editable:
             step = self._steps[index]
             span = range(step.line, step.last + 1)
@@ -72,7 +80,7 @@ class Repairs:
             ran = {at - step.line for at in span if at in ran_anywhere or not step.defines}
             try:
                 text = self._texts[index] = _bare(self._lines[step.line - 1 : step.last])
-                self.edits += [(edit, index) for edit in edits(text, ran | {0})]
+                self.edits += [(edit, index) for edit in edits(text, ran | {0}, typos)]
             except (SyntaxError, ValueError, RecursionError):  # It holds a notebook's magic.
                 continue
         unique: dict[object, tuple[Edit, int]] = {}
@@ -90,24 +98,42 @@ class Repairs:
         edit, index = self.edits[number]
         return [*self._texts[index][: edit.start], *edit.new, *self._texts[index][edit.end :]]
 
-    def works(self, number: int, probes: Sequence[Probe]) -> bool:
+    def found(self, number: int, nearness: int) -> list[Any]:
+        """The fields of `responses.EditFound`."""
+        edit = self.edits[number][0]
+        return [self.edited(number), self.line(number), edit.rank, edit.kind, nearness]
+
+    def nearness_as_written(self, probes: Sequence[Probe]) -> int:
+        if len(probes) not in self._as_written:
+            self._as_written[len(probes)] = self._nearness_of(self._steps, probes)
+        return self._as_written[len(probes)]
+
+    def nearness(self, number: int, probes: Sequence[Probe]) -> int:
+        """`PASSES` for each probe that an edit passes, and less for the first that it does not."""
         index, steps = self.edits[number][1], list(self._steps)
         flags = __future__.annotations.compiler_flag
         try:
             code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
         except (SyntaxError, ValueError, RecursionError):
-            return False
+            return 0
         steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
-        loader = self._loader_of(steps)
-        return all(self._passes(loader, probe, None) for probe in probes)
+        return self._nearness_of(steps, probes)
+
+    def _nearness_of(self, steps: list[CompiledStep], probes: Sequence[Probe]) -> int:
+        loader, total = self._loader_of(steps), 0
+        for probe in probes:
+            total += (nearness := self._try(loader, probe, None))
+            if nearness < PASSES:
+                break
+        return total
 
     def _limit(self, probe: Probe) -> int:
         """Many edits never end, so they get little more than the student's own code needed."""
         if probe["scenario"] not in self._limits:
-            self._passes(self._loader_of(self._steps), probe, set())
+            self._try(self._loader_of(self._steps), probe, set())
         return self._limits[probe["scenario"]]
 
-    def _passes(self, loader: Loader, probe: Probe, ran: set[int] | None) -> bool:
+    def _try(self, loader: Loader, probe: Probe, ran: set[int] | None) -> int:
         """With `ran`, this is the code as it was written, whose lines are noted and counted."""
         left = self._limit(probe) if ran is None else probe["steps"]
 
@@ -138,12 +164,24 @@ class Repairs:
         as_lists = self._options.as_lists
         if probe["refused"]:
             answer, _error, changed, _tries = found
-            return not batch.report["crashes"] and [answer, changed] != probe["refused"]
+            return PASSES * (not batch.report["crashes"] and [answer, changed] != probe["refused"])
         if probe["salt"]:
             found[0] = digest(probe["salt"], rebuilt(found[0], as_lists))
-        return found == probe["right"] or is_close(
-            rebuilt(found, as_lists), rebuilt(probe["right"], as_lists)
-        )
+        right = probe["right"]
+        if found == right or is_close(rebuilt(found, as_lists), rebuilt(right, as_lists)):
+            return PASSES
+        if crash := next(iter(batch.report["crashes"].values()), None):  # The later, the better.
+            steps_run = min(probe["steps"] - left, self._limit(probe) - left)
+            return 0 if crash["kind"] == _TooLong.__name__ else min(1 + steps_run // 2, PASSES // 5)
+        return PASSES // 4 + int(0.7 * PASSES * _likeness(found, right))
+
+
+def _likeness(one: Any, other: Any) -> float:
+    """From 0 to 1: how much their texts share, at the beginning and in their words."""
+    texts = str(one)[:300], str(other)[:300]
+    words = [set(text.split()) for text in texts]
+    shared = len(words[0] & words[1]) / len(words[0] | words[1])
+    return (shared + len(os.path.commonprefix(texts)) / max(map(len, texts))) / 2
 
 
 def behaviour(report: dict[str, Any], same_text: dict[str, str] | None) -> list[Any]:

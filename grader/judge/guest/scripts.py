@@ -7,6 +7,7 @@ from typing import Any
 
 from .files import HOME, MemoryFiles
 from .loader import Loader
+from .output import terminals
 from .values import text_of, tidy_lines
 
 
@@ -36,6 +37,12 @@ class _Keyboard(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def mark(self) -> object:
+        return len(self.dialogue), self._screen.tell()
+
+    def so_far(self) -> str:
+        return "".join(self.dialogue) + _as_text(self._screen.getvalue())
+
     def readinto(self, buffer: Any) -> int:
         if line := self._typed.readline(len(buffer)):
             self.dialogue += [self._screen.take(), _as_text(line)]
@@ -55,6 +62,7 @@ def run_script(loader: Loader, name: str, args: tuple[str, ...], given: dict[str
     sys.stdin = io.TextIOWrapper(io.BufferedReader(keyboard), "utf-8")
     sys.stdout = io.TextIOWrapper(screen, "utf-8", "replace", "\n", write_through=True)
     sys.stderr = io.TextIOWrapper(errors, "utf-8", "replace", "\n", write_through=True)
+    terminals.append(keyboard)
     try:
         with files.in_use():
             status, error = _ending(loader, name)
@@ -62,6 +70,7 @@ def run_script(loader: Loader, name: str, args: tuple[str, ...], given: dict[str
         if hasattr(sys.stdout, "flush") and not getattr(sys.stdout, "closed", False):
             sys.stdout.flush()
     finally:
+        terminals.pop()
         sys.argv, sys.stdin, sys.stdout, sys.stderr = before
     left = {
         "dialogue": [*keyboard.dialogue, screen.take()],

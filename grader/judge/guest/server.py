@@ -10,11 +10,13 @@ from typing import Any, NoReturn, Protocol
 from .calls import Batch, Options
 from .guest_link import GuestLink
 from .loader import Loader
+from .loops import while_loops
 from .observer import Observer
 from .outline import CompiledStep, outline
-from .repairs import Probe, Repairs
+from .repairs import PASSES, Probe, Repairs
 from .snapshot import Snapshot
 from .stand_ins import Borrowed, StandIn
+from .stepping import Aim, Stepper
 from .variants import Variant
 from .watch import Watch
 
@@ -49,7 +51,7 @@ class Server:
     loader_of: Callable[[list[CompiledStep]], Loader]
     put_back: Callable[[], None] | None
     repairs: Repairs
-    link: GuestLink
+    link: GuestLink | None = None
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -132,11 +134,37 @@ class Server:
     def begin(self, message: str, forbidden: list[str] | None) -> Any:
         """The first message of a conversation. With `forbidden`, its method is observed."""
         observer = None if forbidden is None else Observer(forbidden)
+        self._end_the_conversation()
         self.link = GuestLink(self.loader_of(self.steps), self._host.ask, observer)
         return self.link.serve(message)
 
     def converse(self, message: str) -> Any:
+        assert self.link is not None
         return self.link.serve(message)
+
+    def _end_the_conversation(self) -> None:
+        if self.link:
+            self.link.close()
+        self.link = None
+
+    def step_through(
+        self, scenarios: list[str], options: list[Any], aim: list[Any], first: int, lines: list[str]
+    ) -> Any:
+        """Run the scenarios in one module, and record the last. `lines` is the whole file."""
+        self._end_the_conversation()
+        batch = Batch(self.loader, Options(*options))
+        batch.load()
+        for scenario in scenarios[:-1]:
+            batch.run(binascii.a2b_base64(scenario), continues=True)
+        stepper: Stepper = Stepper(
+            Aim(*aim),
+            first,
+            while_loops(lines, self.steps),
+            lambda: self._host.halt(_dumps(stepper.report(is_cut=True))),
+        )
+        batch.watch = stepper  # type: ignore[assignment]
+        batch.run(binascii.a2b_base64(scenarios[-1]), continues=True)
+        return stepper.report(is_cut=False)
 
     def restore(self) -> None:
         """For the host to learn what that costs."""
@@ -149,24 +177,29 @@ class Server:
         same_text: Any,
         editable: list[int],
         failing: list[Probe],
+        typos: list[list[str]],
     ) -> int:
         self.repairs = Repairs(lines, self.steps, self.loader_of, Options(*options), same_text)
-        self.repairs.plan(editable, _unpacked(failing))
+        self.repairs.plan(editable, _unpacked(failing), typos)
         return len(self.repairs.edits)
 
     def try_edits(self, first: int, count: int, probes: list[Probe], done: list[int]) -> Any:
         """It stops early rather than run out of fuel, which would lose the plan."""
         repairs, probes = self.repairs, _unpacked(probes)
         enough = repairs.lines_run + _LINES_AT_ONCE
+        nearest, best = None, repairs.nearness_as_written(probes)
         for number in range(first, min(first + count, len(repairs.edits))):
             self._host.reach(number)
-            rank, kind = repairs.edits[number][0][:2]
-            if (line := repairs.line(number)) not in done and repairs.works(number, probes):
-                text = repairs.edited(number)
-                return {"next": number + 1, "text": text, "line": line, "rank": rank, "kind": kind}
+            rank = repairs.edits[number][0].rank
+            if repairs.line(number) not in done:
+                nearness = repairs.nearness(number, probes)
+                if nearness == PASSES * len(probes):
+                    return {"next": number + 1, "rank": rank, "passing": repairs.found(number, 0)}
+                if nearness > best:
+                    nearest, best = repairs.found(number, nearness), nearness
             if repairs.lines_run > enough:
                 break
-        return {"next": number + 1, "rank": rank}
+        return {"next": number + 1, "rank": rank, "nearest": nearest}
 
 
 def _unpacked(probes: list[Probe]) -> list[Probe]:

@@ -40,6 +40,7 @@ class Statement:
     code: CodeType | None = None
     error: tuple[int, str] | None = None  # Line and message, if it does not compile.
     module: str = ""  # Empty for the main file.
+    error_place: int | None = None  # How far before the end of its line the error is.
 
     @cached_property
     def codes(self) -> list[CodeType]:
@@ -67,7 +68,7 @@ def split(cells: list[str], modules: Sequence[str] = ()) -> list[Statement]:
     for above, below in pairwise(statements):
         if above.name and above.code and below.error and _belongs(below, above, everything):
             above.node, above.code, above.error, above.last = None, None, below.error, below.last
-            below.error = None
+            above.error_place, below.error = below.error_place, None
     kept = [s for s in statements if (s.code or s.error) and not (s.module and s.guarded)]
     return sorted(kept, key=lambda statement: not statement.module)
 
@@ -188,7 +189,14 @@ def _broken(
     last = first + max(
         (i for i, text in enumerate(lines) if text.strip()[:1] not in "#"), default=0
     )
-    yield Statement(first, last, guarded, name, error=(min(line, last), message))
+    place = _place_of(error) if line <= last else None
+    yield Statement(first, last, guarded, name, error=(min(line, last), message), error_place=place)
+
+
+def _place_of(error: BaseException) -> int | None:
+    """Counted from the end of the line, which is the same however much of its margin was cut."""
+    text, offset = getattr(error, "text", None), getattr(error, "offset", None)
+    return max(len(text.split("\n")[0]) - offset + 1, 0) if text and offset else None
 
 
 def _left_of_the_body(lines: list[str], at: int) -> bool:

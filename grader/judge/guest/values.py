@@ -13,6 +13,8 @@ from fractions import Fraction
 from itertools import chain, islice, repeat
 from typing import Any
 
+from .texts import short_text
+
 MAX_ITEMS = 200_000  # Twenty characters of text count as one item.
 MAX_DEPTH = 100
 _SEQUENCES = (tuple, deque, range, Iterator, MappingView)
@@ -131,7 +133,8 @@ def _single(value: Any, room: list[int]) -> Any:
         return number if number.bit_length() < 64 else {"int": hex(number)}
     if type(value) in _FROM_TEXT:
         return {type(value).__name__: _TO_TEXT.get(type(value), str)(value)}
-    return {"other": text_of(value, repr)}
+    has_no_text_of_its_own = getattr(type(value), "__repr__") is object.__repr__  # noqa: B009
+    return {"other": text_of(value, short_text if has_no_text_of_its_own else repr)}
 
 
 def rebuilt(sent: Any, as_lists: bool = False, resolve: Resolve | None = None) -> Any:

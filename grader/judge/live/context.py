@@ -8,7 +8,7 @@ from grader.i18n import Message
 from grader.judge.arguments import Arguments
 from grader.judge.failures import Failure
 from grader.judge.live.surroundings import Surroundings
-from grader.judge.live.turns import Rehearsal
+from grader.judge.live.turns import Rehearsal, Turn
 
 
 class MethodRules(NamedTuple):
@@ -28,7 +28,8 @@ class CheckContext:
     rules: MethodRules = MethodRules()
     position: int = 0  # The place of the next turn among the rehearsal's answers.
     length: int = 0
-    nesting: int = 0
+    turns: list[Turn] = field(default_factory=list)
+    special_methods: set[str] = field(default_factory=set)  # That any of the student's classes has.
     failure: Failure | None = None  # It counts even if the check has caught it.
     doubt: Message | None = None  # Why a person should look, if the check fails.
     links: ExitStack = field(default_factory=ExitStack)

@@ -18,7 +18,7 @@ from grader.judge.guest.operations import CALL, OPERATIONS
 from grader.judge.guest.specials import GET, METHOD, SPECIALS, TAKE
 from grader.judge.guest.stand_ins import Unanswered
 from grader.judge.guest.values import MAX_ITEMS
-from grader.judge.libraries import is_a_library
+from grader.judge.libraries import is_a_library, is_the_exercises
 from grader.judge.live.context import CheckContext
 from grader.judge.live.describing import Describer
 from grader.judge.live.host_link import MODULE, HostLink, Stopped
@@ -33,6 +33,7 @@ LENGTH_FACTOR = 20  # and this many times as many as on the reference.
 _ONE_AT_A_TIME = MAX_ITEMS // FREE_OPERATIONS  # After so many items, an iterator is read ahead.
 _MOST_AT_ONCE = 10_000
 _MOST_ANSWERS = 300  # Of one callback, which feedback may repeat.
+_CALLBACKS_COMPARED = 20
 _LONGEST_FILE = 2000
 _JUDGE = __name__.rpartition("live.")[0]
 
@@ -206,6 +207,7 @@ class Conversation(HostLink):
         sent = list(map(describer.argument, args))
         named = {key: describer.argument(value) for key, value in keywords.items()}
         turn = Turn(operation, sent, named, _line_in_the_check(), describer.loans)
+        turn.answer.operation = operation
         turn.answer.question = digest(operation, blurred(sent), blurred(list(named.items())))
         if operation in OPERATIONS and describer.saw_only_data:
             turn.case = self._run.expected.operation(operation, *args, **keywords)
@@ -262,7 +264,7 @@ class Conversation(HostLink):
             self._rehearse(
                 turn, describer.saw_only_data and not isinstance(type(value), MirrorClass)
             )
-        self._enforce_the_rules()
+        self._enforce_the_rules(turn)
 
     def _crash(self) -> Crash | None:
         crash = self.heard[-1].crash
@@ -278,9 +280,10 @@ class Conversation(HostLink):
         if turn.operation == CALL and not (turn.case and gave_data):
             rehearsal.beyond_data.add(turn.args[0])
 
-    def _enforce_the_rules(self) -> None:
+    def _enforce_the_rules(self, turn: Turn) -> None:
         last = self.heard[-1] if self.heard else GuestMessage("")
-        self._context.nesting = max(self._context.nesting, last.nesting)
+        turn.answer.nesting = last.nesting
+        self._context.turns.append(turn)
         if last.used and last.used[0] in self._context.rules.forbidden:
             name, line = last.used
             failure = Failure(_("`{name}` is called here, which this task forbids.", name=name))
@@ -301,6 +304,8 @@ class Conversation(HostLink):
 
     def resolve(self, handle: list[Any]) -> Any:
         value = super().resolve(handle)
+        if handle[0] == "class" and is_the_exercises(value):
+            self._context.special_methods.update(vars(value))
         if handle[0] == "object" and type(handle[-1]) is str:
             self._describer.names.setdefault(id(value), handle[-1][:80])
         return value
@@ -312,6 +317,10 @@ class Conversation(HostLink):
         if loan and is_an_answer and len(loan.answers) < _MOST_ANSWERS:
             question = [self._describer.result(given) for given in args[1:]]
             loan.answers.append((question, self._describer.result(value)))
+            if self._turn and len(self._turn.answer.callbacks) < _CALLBACKS_COMPARED:
+                self._turn.answer.callbacks.append(
+                    question[0] if len(question) == 1 else {"tuple": question}
+                )
         return value
 
     def note_edits(self, changed: dict[int, Any]) -> None:

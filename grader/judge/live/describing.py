@@ -6,9 +6,10 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
+from types import TracebackType
 from typing import Any
 
-from grader.judge.guest.link import DATA, copied_as
+from grader.judge.guest.link import DATA, copied_as, is_known
 from grader.judge.guest.mirrors import IMMUTABLE, MirrorClass, content_of
 from grader.judge.guest.values import Items, Other, plain, text_of
 from grader.judge.leniency import AnySequence
@@ -59,6 +60,11 @@ class Describer:
             return value
         if value is MODULE:
             return Other("")
+        if type(value) is TracebackType:
+            return None
+        if issubclass(type(value), BaseException) and is_known(type(value)):
+            self.saw_only_data = False
+            return Other(text_of(value, repr))
         if not isinstance(value, PurePath) and (goes_as_a_copy(value) or copied_as(value)):
             is_named = callable(value) and hasattr(value, "__qualname__")
             return Other(value.__qualname__ if is_named else text_of(value, repr))

@@ -56,7 +56,8 @@ def _special(operation: str, target: Any, rest: list[Any], keywords: dict[str, A
     method = next((vars(c)[operation] for c in type(target).__mro__ if operation in vars(c)), None)
     if method is None:
         raise TypeError(f"'{type(target).__name__}' object has no {operation}")
-    return method.__get__(target, type(target))(*rest, **keywords)
+    is_a_descriptor = hasattr(type(method), "__get__")  # A mock's is not.
+    return (method.__get__(target, type(target)) if is_a_descriptor else method)(*rest, **keywords)
 
 
 def _may_use(target: Any, name: str, to_change: bool) -> bool:

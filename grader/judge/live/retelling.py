@@ -69,8 +69,11 @@ def retell(turns: list[Turn], run: TaskRun, is_demanded: bool) -> Retold:
     if can_run_alone and len(lines) <= MAX_LINES:
         # The reference would ask a callback other questions than the lines can answer.
         case = unlisted_case(turn, run, lines) if listing.has_callbacks else _case(lines, run)
+        run.expected.answer((case,))
+        if not _is_as_rehearsed(case, turn):  # The lines use something that only the student has.
+            case = unlisted_case(turn, run, lines)
         if _is_as_seen(reply := run.ask(case), turn):
-            if not listing.has_callbacks:
+            if case is _case(lines, run):
                 reply = _shortest(reply, run, is_demanded, listing)
             return Retold(reply, True)
     return Retold(run.note(as_reply(turn, unlisted_case(turn, run, lines))), False)
@@ -111,11 +114,14 @@ def _alone(turn: Turn, run: TaskRun, is_first: bool) -> Reply | None:
     if turn.trap:
         return run.note(as_reply(turn, turn.case)) if is_first else None
     reply = run.ask(turn.case)
-    right = reply.case.right
-    if not (right and _is_as_seen(reply, turn)):
-        return None
-    is_right_alike = turn.right is None or _gist(right) == _gist(_reply(turn.right, reply.case))
-    return reply if is_right_alike else None
+    return reply if _is_as_seen(reply, turn) and _is_as_rehearsed(reply.case, turn) else None
+
+
+def _is_as_rehearsed(case: Case, turn: Turn) -> bool:
+    right = case.right
+    if right is None or (right.crash and right.crash.kind == NotReached.__name__):
+        return False
+    return turn.right is None or _gist(right) == _gist(_reply(turn.right, case))
 
 
 def _gist(reply: Reply) -> tuple[object, ...]:
@@ -140,11 +146,14 @@ def _whole_iteration(turns: list[Turn], run: TaskRun) -> Retold | None:
     listing = _listing(turns[: start + 1], run)
     if listing.has_callbacks or len(listing.lines) > MAX_LINES:
         return None
-    reply = run.ask((turns[0].case if start == 0 else None) or _case(listing.lines, run))
-    right = reply.case.right
+    *earlier, last = listing.lines
+    all_of_it = f"list({last[len('iter(') : -1] if turns[start].operation == '__iter__' else last})"
+    case = (turns[0].case if start == 0 else None) or _case([*earlier, all_of_it], run)
+    run.expected.answer((case,))
+    right = case.right
     if right is None or not right.finished or "'other'" in repr(right.sent):
         return None  # The reference's own items never end, or are objects.
-    if _items(reply) == _items(right):
+    if _items(reply := run.ask(case)) == _items(right):
         return None
     return Retold(
         _shortest(reply, run, False, listing) if reply.case.kind == LINES else reply, True

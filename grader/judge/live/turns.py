@@ -20,11 +20,14 @@ class Observed:
     """All that a check can observe of one operation. An object is there only by its class."""
 
     question: str = ""  # A digest of the operation and its arguments.
+    operation: str = ""
     sent: Any = None
     output: str = ""
     changed: list[Any] | None = None  # The arguments afterwards, if it changed one.
     files: dict[str, str] = field(default_factory=dict)  # Those that it wrote, by name.
     crash: Crash | None = None
+    callbacks: list[Any] = field(default_factory=list)  # The arguments of the first few.
+    nesting: int = 0  # How deep its recursion went, if that was observed.
 
 
 @dataclass
@@ -90,6 +93,13 @@ class Turn:
         return self.is_heard and is_other and self.has_the_right_value
 
     @property
+    def has_other_callbacks(self) -> bool:
+        """Many orders may be right, so this is to blame only where nothing else is."""
+        return self.right is not None and blurred(self.answer.callbacks) != blurred(
+            self.right.callbacks
+        )
+
+    @property
     def is_exact(self) -> bool:
         return self.has_the_right_value and not (self.has_other_files or self.has_other_output)
 
@@ -103,6 +113,7 @@ class Rehearsal:
     work: int = 0  # The fuel of its most expensive operation.
     length: int = 0  # How many operations it made.
     nesting: int = 0  # How deep the reference's recursion went, if that was observed.
+    recursing_line: int = 0  # The last line of the check at which it went deep.
     families: set[str] = field(default_factory=set)  # Of the operators that it used on objects.
     names: set[str] = field(default_factory=set)  # The module's names that it used.
     beyond_data: set[str] = field(default_factory=set)  # Those that took or gave more than data.

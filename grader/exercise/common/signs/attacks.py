@@ -41,8 +41,8 @@ def remove_absent(seen: QueensEvidence) -> bool:
 @sign(
     "unordered",
     ["disponibles"],
-    _("The columns are not in ascending order"),
-    _("They are the right columns. Note that a `set` promises no order, even if it seems to."),
+    _("The columns are not a list in ascending order"),
+    _("The result must be a list, from the smallest column up. A `set` has no order."),
 )
 def unordered(seen: QueensEvidence) -> bool:
     return seen.only_failed("ascending") and all(r.value is not None for r in seen.replies)

@@ -34,8 +34,8 @@ def rows_as_lists(seen: QueensEvidence) -> bool:
 @sign(
     "wrong-symbols",
     TASKS,
-    _("The board uses other symbols"),
-    _("The queens are well placed. Use `*` for a queen and `.` for the rest, with no spaces."),
+    _("The board has characters other than `*` and `.`"),
+    _("Use `*` for a queen and `.` for the rest, with no spaces."),
 )
 def wrong_symbols(seen: QueensEvidence) -> bool:
     """Not a board of another width, nor one with words or numbers beside it."""

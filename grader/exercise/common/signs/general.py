@@ -23,7 +23,7 @@ _EXAMPLES += [[(1, 1), (2, 2)], [(1, 1), (2, 3)], [(1, 1)]]
     "misnamed",
     ALL_TASKS,
     _("The name is spelt differently"),
-    _("The function is right. Other code can call it only by the skeleton's exact name."),
+    _("Other code can call the function only by the skeleton's exact name."),
 )
 def misnamed(seen: QueensEvidence) -> bool:
     return seen.only_failed("signature") and seen.student.is_misnamed
@@ -33,7 +33,7 @@ def misnamed(seen: QueensEvidence) -> bool:
     "waits-for-input",
     ALL_TASKS,
     _("It waits for a key"),
-    _("The answers are right. But nobody is there to type when other code calls the function."),
+    _("Nobody is there to type when other code calls the function."),
 )
 def waits_for_input(seen: QueensEvidence) -> bool:
     return seen.only_failed("signature") and any(reply.asked for reply in seen.replies)
@@ -43,7 +43,7 @@ def waits_for_input(seen: QueensEvidence) -> bool:
     "changes-argument",
     ALL_TASKS,
     _("The caller's list is changed"),
-    _("The answers are right. But the list is not a copy: what you do to it, the caller sees."),
+    _("The list is not a copy: what you do to it, the caller sees."),
 )
 def changes_argument(seen: QueensEvidence) -> bool:
     return seen.only_failed("argument_unchanged")
@@ -103,7 +103,7 @@ def _as_text(value: Any) -> str:
     "not-printed",
     ["resolver", "pintaTablero"],
     _("The result is returned, not printed"),
-    _("You work out the right thing, but nothing appears. This function's job is to print."),
+    _("The function gives a value back, and nothing appears. Its job is to print."),
 )
 def not_printed(seen: QueensEvidence) -> bool:
     def returned_instead(reply: Reply) -> bool:

@@ -113,7 +113,7 @@ def counter_misplaced(seen: QueensEvidence) -> bool:
     "debug-output",
     ["resolver"],
     _("Extra lines are printed"),
-    _("The solutions are right. Nothing else may be printed, not even to see what is going on."),
+    _("Only the solutions may be printed, and nothing else, not even to see what is going on."),
 )
 def debug_output(seen: QueensEvidence) -> bool:
     entries = (entry for reply in seen.replies for entry in listed(reply).entries)
@@ -124,7 +124,7 @@ def debug_output(seen: QueensEvidence) -> bool:
     "line-format",
     ["resolver"],
     _("The lines have another format"),
-    _("The solutions are right. Compare your line with the example, character by character."),
+    _("Compare your line with the example, character by character."),
 )
 def line_format(seen: QueensEvidence) -> bool:
     others = (line for reply in seen.replies for _at, line in listed(reply).others)
@@ -137,7 +137,7 @@ def line_format(seen: QueensEvidence) -> bool:
     "not-recursive",
     ["resolver"],
     _("The search is not recursive"),
-    _("The output is right. This task is to practise recursion: let each call place one queen."),
+    _("This task is to practise recursion: let each call place one queen."),
 )
 def not_recursive(seen: QueensEvidence) -> bool:
     return seen.only_failed("recursive") and not seen.wrong

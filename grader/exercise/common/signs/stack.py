@@ -33,7 +33,7 @@ def tuple_modified(seen: QueensEvidence) -> bool:
     "zero-based",
     TASKS,
     _("The stack counts from 0"),
-    _("The search is right. In part 2, rows and columns count from 1."),
+    _("In part 2, rows and columns count from 1."),
 )
 def zero_based(seen: QueensEvidence) -> bool:
     stacks = [reading.records(reply.value) for reply in seen.replies if reply.value]
@@ -45,7 +45,7 @@ def zero_based(seen: QueensEvidence) -> bool:
     "recursive",
     TASKS,
     _("The search is recursive"),
-    _("The answers are right. Here your own stack should do the job of the recursive calls."),
+    _("Here your own stack should do the job of the recursive calls."),
 )
 def recursive(seen: QueensEvidence) -> bool:
     return seen.only_failed("searches_in_a_loop", "slides_order") and recurses(seen.student)

@@ -1,0 +1,87 @@
+"""Why a task counts as not written, where the student may think that it is."""
+
+import re
+from typing import NamedTuple
+
+from grader.i18n import Message, _
+from grader.judge.program import Program
+from grader.judge.task_run import TaskRun
+from grader.text import words_in
+
+
+class Absence(NamedTuple):
+    what: Message
+    hint: Message
+    line: int | None = None
+
+
+def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
+    """None if the task is simply not there yet."""
+    task, lines, outline = run.task, run.session.source.lines, run.session.outline
+    if not program.code.strip() and not program.text_cells:
+        return Absence(
+            _("`{file}` is empty.", file=program.file),
+            _("Make sure that your work was saved, and that this is the right file."),
+        )
+    heading = re.compile(
+        rf"\b(def|class)\s+({'|'.join(map(re.escape, [task.name, *task.aliases]))})\b"
+    )
+    for cell in program.text_cells:
+        if heading.search(cell.text) and not _is_the_skeletons(cell.text):
+            return Absence(
+                _("`{task}` is in a text cell, which Python never runs.", task=task.name),
+                _("Change the type of that cell from Markdown to Code."),
+            )
+    stubs = [span for span in outline.stubs if heading.search(lines[span[0] - 1])]
+    for _first, last in stubs:
+        below = next((at for at in range(last + 1, len(lines) + 1) if _is_code(lines[at - 1])), 0)
+        is_loose = below and not re.match(r"\s|(def|class|if __name__)\b|@", lines[below - 1])
+        if is_loose and _uses_a_parameter(lines[below - 1 : below + 3], run):
+            return Absence(
+                _(
+                    "The lines below `{task}` are not indented, so they are no part of it.",
+                    task=task.name,
+                ),
+                _("Every line of a function begins further right than its `def`."),
+                below,
+            )
+    in_a_stub = {line for first, last in outline.stubs for line in range(first, last + 1)}
+    for at, line in enumerate(lines, 1):
+        if (found := heading.search(line)) and at not in in_a_stub:
+            if "#" in line[: found.start()]:
+                return Absence(
+                    _("`{task}` is in a comment, which Python never runs.", task=task.name),
+                    _("Take the `#` off its lines."),
+                    at,
+                )
+            if line[:1].isspace() and _owner_of(at, run):
+                return Absence(
+                    _(
+                        "`{task}` is inside `{other}`, where nothing else can call it.",
+                        task=task.name,
+                        other=_owner_of(at, run),
+                    ),
+                    _("Its `def` must begin at the left edge."),
+                    at,
+                )
+    return None
+
+
+def _is_the_skeletons(text: str) -> bool:
+    return "NotImplementedError" in text
+
+
+def _is_code(line: str) -> bool:
+    return line.strip()[:1] not in "#"
+
+
+def _uses_a_parameter(lines: list[str], run: TaskRun) -> bool:
+    """One that no top-level line gives a value, as a try-out would have to."""
+    given = {name for step in run.session.outline.steps for name in step.gives}
+    used = words_in("\n".join(line for line in lines if not line.startswith("def ")))
+    return bool(used.intersection(run.task.parameters) - given)
+
+
+def _owner_of(line: int, run: TaskRun) -> str | None:
+    steps = run.session.outline.steps
+    return next((step.defines for step in steps if step.line < line <= step.last), None)
