@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from grader.errors import GraderFault
@@ -22,7 +23,6 @@ from grader.judge.failures import Failure
 from grader.judge.guest.advice import TO_QUESTION
 from grader.judge.guest.operations import SCRIPT
 from grader.judge.guest.outline import SCRIPT_TASK
-from grader.judge.guest.repairs import PASSES
 from grader.judge.mistakes import Mistake
 from grader.judge.naming import mistake_in
 from grader.judge.packing import pack_scenarios
@@ -35,7 +35,10 @@ from grader.judge.typos import typos_in
 SEARCH_FUEL = 6_000_000_000
 MAX_LINES = 3
 _AT_ONCE = 30
-_FIRST_EDITS = 3
+_FIRST_EDITS = 3  # That a second one is looked for after.
+_MOST_SCORED = 60
+_MOST_SAMPLES = 15  # Right ones, and as many wrong ones.
+_SAMPLES_FUEL = 4_000_000
 _REQUEST_FUEL = 600_000_000
 _MOST_PROBE_FUEL = 30_000_000
 
@@ -102,7 +105,7 @@ class _Search:
     ) -> None:
         self.allowance = allowance
         self.last_found: EditFound | None = None
-        self._nearest: list[EditFound] = []
+        self._promising: dict[int, int] = {}  # By an edit's number, how near it comes.
         self._run, self._rubric = attempt.run, rubric
         self._attempt = attempt
         self._is_open = False  # Answers other than the reference's are put to the checks too.
@@ -147,19 +150,53 @@ class _Search:
             number = max(tried.next, number + 1)
             if any(place.rank + 1 < tried.rank for place in found.values()):
                 return  # What is left is far more intrusive than what was found.
-            if tried.nearest and self._is_sound(tried.nearest):
-                self._nearest.append(tried.nearest)
-            if (edit := tried.passing) and self._is_sound(edit) and self._confirms(edit):
-                found[edit.line], self.last_found = Place(edit.rank, edit.line, edit.kind), edit
+            self._promising.update(tried.promising)
+            edit = tried.passing
+            if edit and self._is_sound(edit) and self._confirms(edit):
+                if self._is_a_bypass(tried.next - 1):
+                    self._promising.pop(tried.next - 1, None)
+                else:
+                    found[edit.line], self.last_found = Place(edit.rank, edit.line, edit.kind), edit
+
+    def _is_a_bypass(self, number: int) -> bool:
+        samples = self._failing + self._samples
+        reply = self._session.ask_guest(
+            "is_a_bypass", _REQUEST_FUEL, number=number, samples=samples
+        )
+        if isinstance(reply, Trap):
+            self._plan()
+        return decode(reply, bool) is True
 
     def nearest_edits(self) -> list[EditFound]:
-        """Those that do best, each on another line."""
-        best_first = sorted(self._nearest, key=lambda edit: (-edit.nearness, edit.rank))
-        return [
-            edit
-            for edit in best_first
-            if edit is next(e for e in best_first if e.line == edit.line)
+        """Those that bring the most calls nearest to right, each on another line."""
+        nearest_first = sorted(self._promising, key=lambda number: -self._promising[number])
+        numbers = nearest_first[:_MOST_SCORED]
+        if not numbers:
+            return []
+        samples = self._failing + self._samples
+        reply = self._session.ask_guest(
+            "nearest_edits", 2 * _REQUEST_FUEL, numbers=numbers, samples=samples
+        )
+        edits = decode(reply, list[EditFound])
+        by_line: dict[int, EditFound] = {}
+        for edit in () if isinstance(edits, Trap) else filter(self._is_sound, edits):
+            by_line.setdefault(edit.line, edit)
+        return list(by_line.values())
+
+    @cached_property
+    def _samples(self) -> list[dict[str, Any]]:
+        """A wider choice of cheap calls, on which the program is right and on which it is wrong."""
+        own = [r for r in self._run.seen.values() if r.case.task == self._run.task.name]
+        known = [
+            r for r in own if r.case.right and not r.waits and r.case.work < _MOST_PROBE_FUEL / 10
         ]
+        chosen = []
+        for is_exact in (True, False):
+            cases, room = [r.case for r in known if r.exact == is_exact], _SAMPLES_FUEL
+            for case in cases[:: len(cases) // _MOST_SAMPLES + 1]:
+                if (room := room - case.work) > 0:
+                    chosen.append(self._probe_of(case))
+        return chosen
 
     def accept_any_new_answer(self) -> None:
         """From now on, the checks hear of every edit whose answers they have not yet refused."""
@@ -203,10 +240,7 @@ class _Search:
             except GraderFault:
                 return False
         self._probes += filter(None, map(self._probe, failures.values()))
-        if not failures:
-            return True
-        self._nearest.append(replace(edit, nearness=PASSES * len(self._probes) - 1))
-        return False
+        return not failures
 
     def attempt_with(self, edit: EditFound, sessions: ExitStack, until_failure: bool) -> Attempt:
         """The task's checks, on the program with that edit in it."""

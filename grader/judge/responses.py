@@ -184,13 +184,12 @@ class SetUp:
 
 @dataclass(frozen=True)
 class EditFound:
-    """An edit, with the text of its statement afterwards, and how near that comes to passing."""
+    """An edit, with the text of its statement afterwards."""
 
     text: list[str]
     line: int
     rank: int
     kind: str
-    nearness: int = 0
 
 
 @dataclass(frozen=True)
@@ -200,7 +199,8 @@ class EditsTried:
     next: int
     rank: int = 0
     passing: EditFound | None = None  # It passes every probe.
-    nearest: EditFound | None = None  # It does not, but it does better than the code as written.
+    # Each that does better than the code as it was written: its number, and how near it comes.
+    promising: list[tuple[_Count, _Count]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -42,13 +42,17 @@ def _differences(got: str, wanted: str) -> Iterator[tuple[str, str]]:
     [('numbre', 'number')]
     """
     old, new = (re.findall(r"[^\W\d]+|.", text) for text in (got, wanted))
-    for change, i, end_i, j, end_j in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    changes = [span for change, *span in opcodes if change != "equal"]
+    if changes[1:]:  # All of them at once, with what lies between.
+        changes.insert(0, [changes[0][0], changes[-1][1], changes[0][2], changes[-1][3]])
+    for i, end_i, j, end_j in changes:
         # A blank or a sign is found by the piece before it, or by the one after.
-        is_a_word = end_i > i and "".join(old[i:end_i]).strip().isalpha()
+        is_a_word = "".join(old[i:end_i]).strip().isalpha()
         for before, after in [(0, 0)] if is_a_word else [(min(i, j, 1), 0), (0, 1)]:
             piece = (
                 "".join(old[i - before : end_i + after]),
                 "".join(new[j - before : end_j + after]),
             )
-            if change != "equal" and piece[0] and not (piece[0] + piece[1]).strip().isdigit():
+            if piece[0] and not (piece[0] + piece[1]).strip().isdigit():
                 yield piece

@@ -44,30 +44,28 @@ def pintaTablero(reinas):
 
 
 def test_a_right_condition_is_not_blamed_because_changing_it_bypasses_the_slip():
+    """With `c < 0`, the slip is never reached, and the last branch does the work."""
     code = """\
 def resolverPila(n):
-    pila, filled = [(1, 1)], 0
+    pila = [(1, 1)]
     while pila:
         f, c = pila[-1]
-        if c > n:
-            pila.pop()
-            filled -= 1
-            if pila:
-                f, c = pila.pop()
-                pila.append((f, c + 1))
-        elif hayConflicto(pila):
+        if not hayConflicto(pila):
+            if f == n:
+                return pila
+            pila.append((f + 1, 1))
+        elif c < n:
             pila.pop()
             pila.append((f, c))
         else:
-            filled += 1
-            if filled == n:
-                return pila
-            pila.append((f + 1, 1))
+            while pila and pila[-1][1] == n:
+                pila.pop()
+            if pila:
+                f, c = pila.pop()
+                pila.append((f, c + 1))
 """
-    assert set(texts_of_the_lines(program(code), "resolverPila")) <= {
-        "pila.append((f, c))",
-        "pila.pop()",
-    }
+    lines = texts_of_the_lines(program(code), "resolverPila")
+    assert lines and "elif c < n:" not in lines
 
 
 def test_both_of_two_faulty_lines_are_found():

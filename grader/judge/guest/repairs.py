@@ -19,7 +19,9 @@ import __future__
 
 import ast
 import math
+import operator
 import os
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -37,6 +39,7 @@ from .values import rebuilt, tidy_lines
 
 Probe = dict[str, Any]
 PASSES = 100  # The nearness of a reply that is right.
+_WEIGHT_OF_A_LOSS = 2
 
 
 class _TooLong(BaseException):
@@ -58,6 +61,7 @@ class Repairs:
         warnings.simplefilter("ignore", SyntaxWarning)  # Many edits earn one.
         self._limits: dict[bytes, int] = {}
         self.lines_run = 0  # By all the edits so far.
+        self._last_compiled: tuple[int, list[CompiledStep]] = -1, []
         self._as_written: dict[int, int] = {}  # By the number of probes.
         self._texts: dict[int, list[str]] = {}
         self.edits: list[tuple[Edit, int]] = []  # Each with its step, the least intrusive first.
@@ -71,7 +75,7 @@ class Repairs:
         """
         ran_anywhere: set[int] = set()
         for probe in failing:
-            self._try(self._loader_of(self._steps), probe, ran_anywhere)
+            self._try(self._loader_of(self._steps), probe, ran_anywhere, is_as_written=True)
         for index in editable:
             step = self._steps[index]
             span = range(step.line, step.last + 1)
@@ -98,10 +102,10 @@ class Repairs:
         edit, index = self.edits[number]
         return [*self._texts[index][: edit.start], *edit.new, *self._texts[index][edit.end :]]
 
-    def found(self, number: int, nearness: int) -> list[Any]:
+    def found(self, number: int) -> list[Any]:
         """The fields of `responses.EditFound`."""
         edit = self.edits[number][0]
-        return [self.edited(number), self.line(number), edit.rank, edit.kind, nearness]
+        return [self.edited(number), self.line(number), edit.rank, edit.kind]
 
     def nearness_as_written(self, probes: Sequence[Probe]) -> int:
         if len(probes) not in self._as_written:
@@ -110,14 +114,62 @@ class Repairs:
 
     def nearness(self, number: int, probes: Sequence[Probe]) -> int:
         """`PASSES` for each probe that an edit passes, and less for the first that it does not."""
-        index, steps = self.edits[number][1], list(self._steps)
-        flags = __future__.annotations.compiler_flag
-        try:
-            code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
-        except (SyntaxError, ValueError, RecursionError):
-            return 0
-        steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
-        return self._nearness_of(steps, probes)
+        steps = self._with_edit(number)
+        return self._nearness_of(steps, probes) if steps else 0
+
+    def _with_edit(self, number: int) -> list[CompiledStep] | None:
+        """None if the edit does not compile."""
+        if number != self._last_compiled[0]:
+            index, steps = self.edits[number][1], list(self._steps)
+            flags = __future__.annotations.compiler_flag
+            try:
+                code = compile("\n".join(self.edited(number)), FILENAME, "exec", flags)
+            except (SyntaxError, ValueError, RecursionError):
+                return None
+            steps[index] = steps[index]._replace(code=moved(code, steps[index].line - 1))
+            self._last_compiled = number, steps
+        return self._last_compiled[1]
+
+    def gains(self, numbers: Sequence[int], samples: Sequence[Probe]) -> dict[int, float]:
+        """By edit, how much nearer to right it brings the samples.
+
+        Each distinct answer weighs the same, so always giving the commonest one gains nothing.
+        Putting one slip right seldom spoils a call, so a loss weighs more than a gain.
+        """
+        answers = [str(sample["right"]) for sample in samples]
+
+        def nearness_of_each(steps: list[CompiledStep] | None) -> list[float]:
+            loader = self._loader_of(steps or self._steps)
+            return [
+                self._try(loader, sample, None) / answers.count(answer)
+                for sample, answer in zip(samples, answers, strict=True)
+            ]
+
+        as_written, gains = nearness_of_each(self._steps), {}
+        for number in numbers:
+            changes = map(operator.sub, nearness_of_each(self._with_edit(number)), as_written)
+            gains[number] = sum(min(change, _WEIGHT_OF_A_LOSS * change) for change in changes)
+        return gains
+
+    def lines_run_by(self, number: int | None, probes: Sequence[Probe]) -> set[int]:
+        ran: set[int] = set()
+        steps = self._steps if number is None else self._with_edit(number)
+        for probe in probes:
+            self._try(self._loader_of(steps or self._steps), probe, ran)
+        return ran
+
+    def is_a_bypass(self, number: int, probes: Sequence[Probe]) -> bool:
+        """Whether it changes a condition so that lines which ran no longer do, in any call.
+
+        The slip is then likely to be in those lines, and the condition to be right.
+        """
+        edit, index = self.edits[number]
+        is_a_condition = re.match(r"\s*(if|elif|while)\b", self._texts[index][edit.line])
+        if not is_a_condition or edit.end - edit.start != len(edit.new):
+            return False
+        step = self._steps[index]
+        lost = self.lines_run_by(None, probes) - self.lines_run_by(number, probes)
+        return any(step.line <= line <= step.last for line in lost)
 
     def _nearness_of(self, steps: list[CompiledStep], probes: Sequence[Probe]) -> int:
         loader, total = self._loader_of(steps), 0
@@ -130,12 +182,14 @@ class Repairs:
     def _limit(self, probe: Probe) -> int:
         """Many edits never end, so they get little more than the student's own code needed."""
         if probe["scenario"] not in self._limits:
-            self._try(self._loader_of(self._steps), probe, set())
+            self._try(self._loader_of(self._steps), probe, None, is_as_written=True)
         return self._limits[probe["scenario"]]
 
-    def _try(self, loader: Loader, probe: Probe, ran: set[int] | None) -> int:
-        """With `ran`, this is the code as it was written, whose lines are noted and counted."""
-        left = self._limit(probe) if ran is None else probe["steps"]
+    def _try(
+        self, loader: Loader, probe: Probe, ran: set[int] | None, is_as_written: bool = False
+    ) -> int:
+        """The lines that it runs go into `ran`. The code as written sets the others' limit."""
+        left = limit = probe["steps"] if is_as_written else self._limit(probe)
 
         def enter(frame: FrameType, event: str, arg: object) -> Any:
             count(frame, event, arg)
@@ -153,11 +207,11 @@ class Repairs:
         batch = Batch(loader, self._options._replace(spied=probe.get("spied")))
         batch.watch = enter  # type: ignore[assignment]
         batch.run(probe["scenario"])
-        if ran is not None:
+        if is_as_written:
             needed = probe["steps"] // 2 if batch.report["crashes"] else 3 * (probe["steps"] - left)
             self._limits[probe["scenario"]] = max(probe["steps"] // 5, needed)
         else:
-            self.lines_run += self._limit(probe) - left
+            self.lines_run += limit - left
         found = behaviour(batch.report, self._same_text if probe["prints"] else None)
         if probe["is_script"] and found[0]:
             found[0] = gist_of(rebuilt(found[0]), self._same_text)
@@ -171,7 +225,7 @@ class Repairs:
         if found == right or is_close(rebuilt(found, as_lists), rebuilt(right, as_lists)):
             return PASSES
         if crash := next(iter(batch.report["crashes"].values()), None):  # The later, the better.
-            steps_run = min(probe["steps"] - left, self._limit(probe) - left)
+            steps_run = limit - left
             return 0 if crash["kind"] == _TooLong.__name__ else min(1 + steps_run // 2, PASSES // 5)
         return PASSES // 4 + int(0.7 * PASSES * _likeness(found, right))
 

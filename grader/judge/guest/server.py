@@ -22,6 +22,7 @@ from .watch import Watch
 
 OUT_OF_MEMORY = '{"out_of_memory":true}'
 _LINES_AT_ONCE = 50_000
+_MOST_NEAREST = 12
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _loads = json.JSONDecoder().decode
 
@@ -186,20 +187,28 @@ class Server:
     def try_edits(self, first: int, count: int, probes: list[Probe], done: list[int]) -> Any:
         """It stops early rather than run out of fuel, which would lose the plan."""
         repairs, probes = self.repairs, _unpacked(probes)
-        enough = repairs.lines_run + _LINES_AT_ONCE
-        nearest, best = None, repairs.nearness_as_written(probes)
+        enough, as_written = repairs.lines_run + _LINES_AT_ONCE, repairs.nearness_as_written(probes)
+        promising, passing = [], None
         for number in range(first, min(first + count, len(repairs.edits))):
             self._host.reach(number)
-            rank = repairs.edits[number][0].rank
-            if repairs.line(number) not in done:
-                nearness = repairs.nearness(number, probes)
-                if nearness == PASSES * len(probes):
-                    return {"next": number + 1, "rank": rank, "passing": repairs.found(number, 0)}
-                if nearness > best:
-                    nearest, best = repairs.found(number, nearness), nearness
-            if repairs.lines_run > enough:
+            nearness = 0 if repairs.line(number) in done else repairs.nearness(number, probes)
+            if nearness > as_written:
+                promising.append([number, nearness])
+            if nearness == PASSES * len(probes):
+                passing = repairs.found(number)
+            if passing or repairs.lines_run > enough:
                 break
-        return {"next": number + 1, "rank": rank, "nearest": nearest}
+        rank = repairs.edits[number][0].rank
+        return {"next": number + 1, "rank": rank, "passing": passing, "promising": promising}
+
+    def is_a_bypass(self, number: int, samples: list[Probe]) -> bool:
+        return self.repairs.is_a_bypass(number, _unpacked(samples))
+
+    def nearest_edits(self, numbers: list[int], samples: list[Probe]) -> Any:
+        """Those of the edits that do better on the samples than the code as written, best first."""
+        gains = self.repairs.gains(numbers, _unpacked(samples))
+        better = sorted((n for n in numbers if gains[n] > 0), key=lambda n: (-gains[n], n))
+        return list(map(self.repairs.found, better[:_MOST_NEAREST]))
 
 
 def _unpacked(probes: list[Probe]) -> list[Probe]:
