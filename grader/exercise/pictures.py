@@ -22,10 +22,13 @@ _EVENTS = {
     "pop": _("No room to the right: pop."),
 }
 
-# The notebook's picture above each of these tasks.
+# The notebook shows each of these, as text, above its task. pintaTablero has none: a board in text
+# would be taken for what it must print.
 FIGURES = {
     "disponibles": board.picture(8, [(0, 3), (1, 5)], (2, 1), origin=0),
-    "pintaTablero": board.picture(8, list(enumerate(EXAMPLE_BOARD))[:-1], (7, EXAMPLE_BOARD[7]), 0),
+    "primeraSolucion": board.picture(
+        8, list(enumerate(EXAMPLE_BOARD))[:-1], (7, EXAMPLE_BOARD[7]), 0
+    ),
     "hayConflicto": board.picture(4, [(1, 1)], (2, 2), origin=1),
 }
 

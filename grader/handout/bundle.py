@@ -10,16 +10,23 @@ from grader.handout.support import version_check
 from grader.i18n import Translator, _
 
 # One statement that names `In`, so the grader passes over it. Intake leaves out PUBLIC_TESTS.
+# The imports are in a function, or a student who forgot one of them would not find out here.
 _CELL = """\
 # @title {title}
 if In:
-    import atexit, base64, io, shutil, sys, tempfile, zipfile, zlib
+    def _unpack_the_tests():
+        import atexit, base64, io, shutil, sys, tempfile, zipfile, zlib
 
-    PUBLIC_TESTS = "{packed}"
-    sys.path.insert(0, tempfile.mkdtemp())
-    atexit.register(shutil.rmtree, sys.path[0], True)
-    zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(PUBLIC_TESTS)))).extractall(sys.path[0])
-    import support.public"""
+        PUBLIC_TESTS = "{packed}"
+        folder = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, folder, True)
+        zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(PUBLIC_TESTS)))).extractall(folder)
+        sys.path.insert(0, folder)
+        import support.public
+
+    _unpack_the_tests()
+    del _unpack_the_tests
+    print({ready!r})"""
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # For Colab, and for Jupyter.
 
 # With `__path__`, Python takes a module for a package, and looks there for its parts.
@@ -48,7 +55,8 @@ def as_a_file(package: dict[str, str], say: Translator) -> str:
 def as_a_cell(package: dict[str, str], scripts: dict[str, str], say: Translator) -> str:
     """It has the exercise's own files too, so that the notebook works alone."""
     title = say(_("Run this cell first. It unpacks the tests."))
-    return _CELL.format(title=title, packed=_packed(package, scripts))
+    ready = say(_("The tests are ready."))
+    return _CELL.format(title=title, ready=ready, packed=_packed(package, scripts))
 
 
 def _packed(package: dict[str, str], beside: dict[str, str]) -> str:

@@ -34,7 +34,9 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
     files = {
         "README.md": _readme(exercise, course, say),
         f"{exercise.stem}.py": skeleton.script(exercise, tasks, say),
-        f"{exercise.stem}.ipynb": skeleton.notebook(exercise, course.points, say, first_cell),
+        f"{exercise.stem}.ipynb": skeleton.notebook(
+            exercise, scaled_points(course), say, first_cell
+        ),
         "pytest.ini": _PYTEST_INI,
         ".github/workflows/tests.yml": Path(__file__).with_name("tests.yml").read_text("utf-8"),
         f"test_{exercise.stem}.py": shipped(TEST_FILE.read_text("utf-8"), say),
@@ -43,6 +45,12 @@ def handout(exercise: Exercise, course: Course) -> dict[str, str]:
     }
     require_that_it_can_be_passed(exercise, tasks, files)
     return files
+
+
+def scaled_points(course: Course) -> dict[str, float]:
+    """What each task is worth on the course's scale."""
+    total = sum(course.points.values())
+    return {task: worth / total * course.maximum for task, worth in course.points.items()}
 
 
 def tools(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:
@@ -96,8 +104,7 @@ def require_room(folder: Path, files: dict[str, str]) -> None:
 
 
 def _readme(exercise: Exercise, course: Course, say: Translator) -> str:
-    total = sum(course.points.values())
-    points = {task: worth / total * course.maximum for task, worth in course.points.items()}
+    points = scaled_points(course)
     template = skeleton.templates(exercise, say).select_template(
         ["README.md.jinja", "handout.md.jinja"]
     )

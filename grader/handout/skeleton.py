@@ -1,10 +1,9 @@
 """The reference without its bodies, as a script and as a notebook."""
 
 import ast
-import base64
-import html
 import json
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,8 @@ from grader.grading.solution import names_in
 from grader.handout import bundle
 from grader.handout.given_code import pieces
 from grader.handout.translating import docstring
-from grader.i18n import Translator, _
-from grader.judge.guest.outline import SCRIPT_TASK
+from grader.i18n import Message, Translator, _
+from grader.judge.guest.outline import FUNCTION, SCRIPT_TASK
 from grader.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -29,6 +28,12 @@ if __name__ == "__main__":
             _example()
         except NotImplementedError:
             print({unwritten})"""
+# One statement that names `In`, so the grader passes over it. Unlike `import`, it binds no name.
+_TOOL_CALL = """\
+try:
+    __import__("{module}"){inner}.{call}
+except ModuleNotFoundError:
+    print({advice})"""
 
 
 def templates(exercise: Exercise, say: Translator) -> Environment:
@@ -57,14 +62,33 @@ def notebook(
     first_cell: str = "",
     graded: bool = False,
 ) -> str:
-    """With `graded`, it is nbgrader's source notebook. `first_cell` carries the tests."""
+    """`points` are on the course's scale, and `first_cell` carries the tests.
+
+    With `graded`, it is nbgrader's source notebook. With neither, it is VPL's small one.
+    """
     jinja = templates(exercise, say)
+    tool_call = partial(_tool_call, say(_without_the_tests(bool(first_cell), graded)))
     opening = _opening(exercise, list(points), say).removeprefix("r").strip('"\n')
     opening = re.sub(r"(?m)^\$ .*(?:\n.*\S.*)*", r"```\n\g<0>\n```", opening)  # A script's example.
-    cells = [_cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown")]
+    what_to_do = jinja.get_template("what_to_do.jinja").render(
+        carries_the_tests=bool(first_cell),
+        graded=graded,
+        only_functions=all(exercise.tasks[task].kind == FUNCTION for task in points),
+    )
+    cells = [
+        _cell("title", f"# {say(exercise.title)}\n\n{opening}", "markdown"),
+        _cell("what-to-do", what_to_do.strip(), "markdown"),
+    ]
     if first_cell:
         cells.append(_cell("tests", first_cell) | {"metadata": bundle.FOLDED})
-    parts = parts_begun(exercise, list(points), say)
+
+    def check_cell(task: str) -> dict[str, Any]:
+        if graded:
+            return test_cell(task, points[task])
+        note = say(_("Run this cell to check {task}.", task=task))
+        call = tool_call("support.public", f'check_one("{task}", In)')
+        return _cell(f"check-{task}", f"# {note}\n{call}")
+
     code = pieces(exercise, list(points), say, marked=graded)
     for index, (task, text) in enumerate(code):
         if not task:
@@ -72,27 +96,55 @@ def notebook(
             if graded and "### BEGIN SOLUTION" in text:
                 cells[-1]["metadata"] = _marks(f"answer-{index}", solution=True)
             continue
-        about = f"# {parts[task]}\n\n" * bool(parts[task]) + f"## `{task}`"
-        if figure := exercise.part("pictures", "FIGURES", {}).get(task):
-            svg = base64.b64encode(jinja.filters["drawn"](figure).encode()).decode()
-            caption = html.escape(say(figure.caption))
-            about += f'\n\n<img alt="{caption}" src="data:image/svg+xml;base64,{svg}">\n\n{caption}'
-        cells += [_cell(f"about-{task}", about, "markdown")]
-        cells += [_cell(task, text)]
+        cells += [_about_cell(exercise, task, points, say), _cell(task, text)]
         if graded:
             cells[-1]["metadata"] = _marks(f"answer-{task}", solution=True)
-            cells.append(test_cell(task, points[task]))
+        cells.append(check_cell(task))
     # Tasks that are written in one place share its cell.
-    without_a_cell = [task for task in points if all(task != piece.task for piece in code)]
-    cells += [test_cell(task, points[task]) for task in without_a_cell if graded]
+    for task in points:
+        if all(task != piece.task for piece in code):
+            cells += [_about_cell(exercise, task, points, say), check_cell(task)]
     last_cells = jinja.select_template(["notebook_end.jinja", "last_cells.jinja"])
-    ending = last_cells.render(points=points, graded=graded)
+    ending = last_cells.render(points=points, graded=graded, tool_call=tool_call)
     for index, text in enumerate(filter(str.strip, ending.split("----\n"))):
         cells.append(_cell(f"end-{index}", text.strip(), "code" if index % 2 else "markdown"))
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     document = {"cells": cells, "metadata": {"kernelspec": kernel}}
     versions = {"nbformat": 4, "nbformat_minor": 5}
     return json.dumps(document | versions, indent=1, ensure_ascii=False) + "\n"
+
+
+def _about_cell(
+    exercise: Exercise, task: str, points: dict[str, float], say: Translator
+) -> dict[str, Any]:
+    """The heading above a task. Its figure is text, since Colab shows no SVG in a text cell."""
+    part = parts_begun(exercise, list(points), say)[task]
+    worth = _(
+        "Points: {points} of {total}.",
+        points=say.number(round(points[task], 2)),
+        total=say.number(round(sum(points.values()), 2)),
+    )
+    blocks = [f"# {part}"] if part else []
+    blocks += [f"## `{task}`", say(worth)]
+    if figure := exercise.part("pictures", "FIGURES", {}).get(task):
+        blocks += [f"```text\n{figure.text}\n```", say(figure.caption)]
+    return _cell(f"about-{task}", "\n\n".join(blocks), "markdown")
+
+
+def _tool_call(advice: str, module: str, call: str) -> str:
+    """Code that calls a function of the handout's, or prints `advice` if its module is missing."""
+    _package, dot, inner = module.partition(".")
+    said = json.dumps(advice, ensure_ascii=False)
+    return _TOOL_CALL.format(module=module, inner=dot + inner, call=call, advice=said)
+
+
+def _without_the_tests(carries_them: bool, graded: bool) -> Message:
+    """What a cell says when it cannot find the tests."""
+    if carries_them:
+        return _("Run the first code cell, at the top of the notebook. Then run this one again.")
+    if graded:
+        return _("This cell needs the files that came with the notebook. Put them beside it.")
+    return _("The tests are not here. See “What to do”, at the top of the notebook.")
 
 
 def parts_begun(exercise: Exercise, tasks: list[str], say: Translator) -> dict[str, str]:

@@ -1,8 +1,13 @@
 """A student's code, as it was handed in."""
 
+import re
 from dataclasses import dataclass
 
 from grader.i18n import Message, _
+from grader.text import one_line
+
+_DEFINITION = re.compile(r"(?m)^(?:def|class)[ \t]+\w+")
+_LONGEST_CELL_NAME = 40
 
 
 @dataclass(frozen=True)
@@ -14,12 +19,18 @@ class Cell:
 
 @dataclass(frozen=True)
 class SourceLine:
-    """One line, numbered as the student sees it: within its cell or its file."""
+    """One line, numbered as the student sees it: within its cell or its file.
+
+    A cell is shown by a name that is taken from its text. Its number would not do: a file has the
+    cell's position, and a running notebook has the count of runs that is shown beside it.
+    """
 
     cell: int | None
     number: int
     text: str
     module: str = ""
+    cell_name: str = ""
+    namesake: int = 0  # Where several cells have that name, which of them it is, from 1.
 
     @property
     def place(self) -> Message:
@@ -27,7 +38,14 @@ class SourceLine:
             return _("{module}.py, line {line}", module=self.module, line=self.number)
         if self.cell is None:
             return _("line {line}", line=self.number)
-        return _("cell {cell}, line {line}", cell=self.cell, line=self.number)
+        if self.namesake:
+            return _(
+                "cell “{name}” (no. {nth} of that name), line {line}",
+                name=self.cell_name,
+                nth=self.namesake,
+                line=self.number,
+            )
+        return _("cell “{name}”, line {line}", name=self.cell_name, line=self.number)
 
 
 @dataclass(frozen=True)
@@ -36,8 +54,8 @@ class Program:
 
     It is only text. Everywhere else, lines are counted from 1 through all the cells together.
 
-    >>> Program("work.ipynb", (Cell("a = 1", 1), Cell("b = 2", 3))).line(2)
-    SourceLine(cell=3, number=1, text='b = 2', module='')
+    >>> Program("work.ipynb", (Cell("a = 1", 1), Cell("b = 2", 3))).line(2).place.values
+    {'name': 'b = 2', 'line': 1}
     """
 
     file: str
@@ -60,10 +78,22 @@ class Program:
 
     def line(self, overall: int) -> SourceLine | None:
         """Look up a line that was counted through all the cells together."""
-        for cell in self.cells:
+        for at, cell in enumerate(self.cells):
             count = cell.text.count("\n") + 1
             if 1 <= overall <= count:
                 text = cell.text.split("\n")[overall - 1]
-                return SourceLine(cell.number, overall, text, cell.module)
+                if cell.number is None:
+                    return SourceLine(None, overall, text, cell.module)
+                names = [_name_of(other) for other in self.cells if other.number is not None]
+                name = _name_of(cell)
+                namesake = names[: at + 1].count(name) if names.count(name) > 1 else 0
+                return SourceLine(cell.number, overall, text, cell_name=name, namesake=namesake)
             overall -= count
         return None
+
+
+def _name_of(cell: Cell) -> str:
+    """Its first `def` or `class`, as in "def mean". A cell with neither has its first line."""
+    definition = _DEFINITION.search(cell.text)
+    name = definition[0] if definition else cell.text.lstrip().partition("\n")[0]
+    return one_line(name.rstrip(), _LONGEST_CELL_NAME)

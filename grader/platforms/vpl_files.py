@@ -12,9 +12,10 @@ from grader.course.policy import Course
 from grader.course.ungraded import fault
 from grader.disk import write_whole
 from grader.grading.exercise import Exercise
-from grader.handout.files import handout, require_room
+from grader.handout.files import handout, require_room, scaled_points
+from grader.handout.skeleton import notebook
 from grader.platforms import bundle
-from grader.platforms.vpl_grade import SKELETON
+from grader.platforms.vpl_grade import SKELETON, SKELETON_NOTEBOOK
 from grader.reports.plain_text import feedback_text
 from grader.reports.terminal import echo
 from grader.results import Identity
@@ -35,6 +36,7 @@ def write(
         f"The files are in {out}. Keep vpl_evaluate.sh from students: it holds the answers.\n"
         f"  Execution files:  vpl_evaluate.sh and vpl_run.sh\n"
         f"  Requested files:  requested/{exercise.stem}.py\n"
+        f"  For notebooks:    requested/{exercise.stem}.ipynb, as the handout's is too large\n"
         f"  Settings:         maximum grade {course.maximum:g}; memory 256 MiB or more\n"
         f"Unless the jail has {_RUNTIMES}/{edition(bundle.set_up_files())}, "
         "its administrator must run install_in_jail.sh."
@@ -46,9 +48,12 @@ def activity(exercise: Exercise, course: Course) -> dict[str, str]:
     public = {name: text.encode() for name, text in handout(exercise, course).items()}
     skeleton = public.pop(f"{exercise.stem}.py")
     public.pop(f"{exercise.stem}.ipynb", None)  # Neither may replace the student's own.
-    private = bundle.pack(exercise, course) | {SKELETON: skeleton}
-    set_up = bundle.set_up_files()
     say = exercise.translator(course.language)
+    # With the tests in it, a notebook is over VPL's default limit for a file.
+    small_notebook = notebook(exercise, scaled_points(course), say)
+    untouched = {SKELETON: skeleton, SKELETON_NOTEBOOK: small_notebook.encode()}
+    private = bundle.pack(exercise, course) | untouched
+    set_up = bundle.set_up_files()
     words = {
         "RUNTIMES": _RUNTIMES,
         "EDITION": edition(set_up),
@@ -60,6 +65,7 @@ def activity(exercise: Exercise, course: Course) -> dict[str, str]:
         "vpl_run.sh": _script("vpl_run.sh", public, words),
         "install_in_jail.sh": _script("vpl_install.sh", set_up, words),
         f"requested/{exercise.stem}.py": skeleton.decode(),
+        f"requested/{exercise.stem}.ipynb": small_notebook,
     }
 
 

@@ -19,7 +19,7 @@ from grader.reports.plain_text import feedback_text
 from grader.results import Status
 from grader.text import number, printable
 
-SKELETON = "skeleton.py"
+SKELETON, SKELETON_NOTEBOOK = "skeleton.py", "skeleton.ipynb"
 _EXECUTION = "vpl_execution"
 _COMMENT_BYTES = 24_000  # Some jails cut the output at 32 KB, and the grade comes last.
 _NOTES_BYTES = 4_000
@@ -79,7 +79,8 @@ def _cause(exercise: Exercise, course: Course, kit: Path) -> str:
 
 
 def _is_skeleton(file: Path, kit: Path) -> bool:
-    return file.is_file() and file.read_bytes().split() == (kit / SKELETON).read_bytes().split()
+    untouched = [(kit / name).read_bytes().split() for name in (SKELETON, SKELETON_NOTEBOOK)]
+    return file.is_file() and file.read_bytes().split() in untouched
 
 
 def main(home: Path, kit: Path) -> None:

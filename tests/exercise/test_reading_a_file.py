@@ -101,10 +101,13 @@ UNDRAWN = program("", ["pintaTablero"])
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
-        ([UNDRAWN, textwrap.indent(ONLY_DRAWING, "# ")], "also written in cell 2, line 1"),
-        ([UNDRAWN, f"'''\n{ONLY_DRAWING}'''"], "also written in cell 2, line 2"),
-        ([UNDRAWN, f"%%script false\n{ONLY_DRAWING}"], "also written in cell 2, line 2"),
-        ([ONLY_DRAWING, UNDRAWN, WRONG_DRAWING], "also written in cell 1, line 1"),
+        (
+            [UNDRAWN, textwrap.indent(ONLY_DRAWING, "# ")],
+            "cell “# def pintaTablero(reinas):”, line 1",
+        ),
+        ([UNDRAWN, f"'''\n{ONLY_DRAWING}'''"], "also written in cell “def pintaTablero”, line 2"),
+        ([UNDRAWN, f"%%script false\n{ONLY_DRAWING}"], "in cell “def pintaTablero”, line 2"),
+        ([ONLY_DRAWING, UNDRAWN, WRONG_DRAWING], "“def pintaTablero” (no. 1 of that name), line 1"),
         ([changed('["."]', "[“.”]")], "a character that Python refuses"),
         ([changed("    for c in reinas:", "    open('x', 'w')\n    for c in reinas:")], "a file"),
     ],

@@ -3,9 +3,11 @@
 import re
 import sys
 
+import pytest
+
 from tests.exercise.test_trace import TRIED, stacks
 from tests.handout.support import files, line_of, results
-from tests.kit import REFERENCE, ROOT, changed, posix_only, program, queens, run, write
+from tests.kit import REFERENCE, ROOT, changed, posix_only, program, queens, run, source_of, write
 
 
 def pressing_run(folder, text, language="en", **variables):
@@ -23,6 +25,39 @@ def states(found):
 def test_run_needs_no_pytest_and_no_wide_console(tmp_path):
     done = pressing_run(tmp_path, REFERENCE, PYTHONIOENCODING="ascii")
     assert done.returncode == 0 and "6 passed" in done.stdout
+    assert done.stdout.endswith("All the public tests pass. Hand in reinas.py.\n")
+
+
+def test_the_skeleton_is_told_what_to_write_first_and_has_failed_nothing(tmp_path):
+    done = pressing_run(tmp_path, files()["reinas.py"], PYTHONIOENCODING="ascii")
+    lines = done.stdout.splitlines()
+    assert (done.returncode, len(lines), lines[0]) == (1, 9, "o disponibles is not written yet.")
+    assert lines[-2] == "0 passed, 0 failed, 0 waiting, 6 not written yet."
+    assert lines[-1].startswith("Write disponibles first. Its place is marked in reinas.py.")
+
+
+def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):
+    said = pressing_run(tmp_path, source_of("disponibles")).stdout
+    assert "1 passed, 0 failed, 0 waiting, 5 not written yet.\nWrite resolver next." in said
+    said = pressing_run(tmp_path, "def disponibles(ocup, n=8):\n    return []\n").stdout
+    assert said.endswith("0 passed, 1 failed, 0 waiting, 5 not written yet.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "advice", "count"),
+    [
+        ("", 1, "Write disponibles first.", "6 not written yet"),
+        ("def disponibles(o, n=8):\n    return []\n", 1, "FAILURES", "1 failed, 5 not written yet"),
+        (REFERENCE, 0, "Hand in reinas.py.", "6 passed"),
+    ],
+    ids=["unwritten", "wrong", "right"],
+)
+def test_pytest_counts_unwritten_tasks_apart(tmp_path, text, status, advice, count):
+    write(tmp_path, {**files(), "reinas.py": text})
+    command = sys.executable, "-m", "pytest", "-p", "pytest_timeout", "-q"
+    done = run(*command, cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1)
+    assert done.returncode == status and advice in done.stdout
+    assert done.stdout.splitlines()[-1].startswith(f"{count} in ")
 
 
 def test_under_pytest_a_mistake_has_its_call_board_and_hint(tmp_path):

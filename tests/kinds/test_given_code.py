@@ -159,6 +159,7 @@ def test_the_skeleton_is_the_reference_less_the_marked_regions(lesson):
 
 def test_the_notebook_has_the_same_code_and_neither_earns_anything(lesson):
     cells = json.loads((lesson.root / "home" / "work.ipynb").read_bytes())["cells"]
+    cells = [cell for cell in cells if not cell["id"].startswith("check-")]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"][1:-1]
     assert "\n".join(code).split() == lesson.skeleton.partition('\n"""')[2].split()
     assert lesson.grade(lesson.skeleton).report.score == 0

@@ -1,7 +1,11 @@
 """A script as a task: arguments, typed input, files and the exit status."""
 
+import json
+
 import pytest
 
+from grader import api
+from grader.course.course_file import read_course
 from tests.lessons import Lesson
 
 REFERENCE = '''\
@@ -150,6 +154,19 @@ def test_the_examples_of_the_docstring_are_the_public_tests(lesson):
     assert wrong.returncode == 1
     assert "How long? 6" in wrong.stdout
     assert "What is expected:" in wrong.stdout
+
+
+def test_the_notebooks_checks_are_no_part_of_the_script(lesson):
+    assert lesson.handout().returncode == 0
+    book = json.loads((lesson.root / "home" / "words.ipynb").read_bytes())
+    path = lesson.root / "ana.ipynb"
+    check = next(at for at, cell in enumerate(book["cells"]) if cell["id"].startswith("check-"))
+    for source, share in [(book["cells"][check - 1]["source"], 0), (ANOTHER_WAY, 1)]:
+        book["cells"][check - 1]["source"] = source
+        path.write_text(json.dumps(book), "utf-8")
+        course = read_course(None, lesson.exercise.tasks, "en")
+        report = api.grade_one(lesson.exercise, path, course).report
+        assert (report.score, report.attention) == (share * report.max_score, ())
 
 
 def test_an_example_that_is_not_true_is_refused(tmp_path):

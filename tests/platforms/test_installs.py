@@ -110,7 +110,7 @@ def test_the_students_workflow_fails_on_the_skeleton_and_passes_on_a_solution(tm
     repository = shutil.copytree(ROOT / "assignment", tmp_path / "repository")
     _programs, variables = new_environment(tmp_path / "venv")
     workflow = repository / ".github" / "workflows" / "tests.yml"
-    assert "6 failed" in run_github_steps(workflow, repository, variables).stdout
+    assert "6 not written yet" in run_github_steps(workflow, repository, variables).stdout
     write(repository, {"reinas.py": REFERENCE})
     assert "6 passed" in run_github_steps(workflow, repository, variables).stdout
 

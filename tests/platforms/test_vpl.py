@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 import os
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from grader.flags import Flag
 from grader.i18n import ENGLISH, Message
 from grader.platforms import bundle, vpl_files, vpl_grade
 from grader.results import Adjustment
+from tests.handout.support import solved_notebook
 from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, changed, graded, queens, run, write
 from tests.platforms.jail import MIB, Jail, edition
 
@@ -115,6 +117,25 @@ def test_an_unreadable_file_gets_the_reason_and_no_grade(jail, activity):
 def test_the_skeleton_gets_no_grade_since_it_may_have_replaced_the_students_file(jail, activity):
     skeleton = (activity / "requested" / "reinas.py").read_bytes().replace(b"\n", b"\r\n")
     result = jail.evaluate(activity, {"reinas.py": skeleton})
+    assert result.execution is None and "with no changes" in result.compilation
+
+
+def test_the_requested_notebook_fits_the_default_limit_and_is_tested_and_graded(jail, activity):
+    requested = {path.name: path.read_text("utf-8") for path in (activity / "requested").iterdir()}
+    assert len(requested["reinas.ipynb"].encode()) < 20 * 1024
+    solved = {**requested, "reinas.ipynb": json.dumps(solved_notebook(requested["reinas.ipynb"]))}
+    result = jail.evaluate(activity, solved)
+    assert result.grades == ["10"] and "Needs review" not in result.execution
+
+
+def test_run_tests_the_requested_notebook(jail, activity):
+    solved = solved_notebook((activity / "requested/reinas.ipynb").read_text("utf-8"))
+    assert "6 passed" in jail.run(activity, {"reinas.ipynb": json.dumps(solved)}).execution
+
+
+def test_the_untouched_notebook_gets_no_grade_either(jail, activity):
+    untouched = (activity / "requested/reinas.ipynb").read_bytes()
+    result = jail.evaluate(activity, {"reinas.ipynb": untouched})
     assert result.execution is None and "with no changes" in result.compilation
 
 

@@ -33,7 +33,7 @@ def test_it_marks_the_first_printed_difference():
 def test_a_crash_shows_the_students_own_line_by_cell_and_what_the_error_means():
     text = told(REFERENCE, "x = 1", "def pintaTablero(reinas):\n    print(reinas[99])")
     assert "IndexError: list index out of range" in text
-    assert "cell 3, line 2:     print(reinas[99])" in text
+    assert "cell “def pintaTablero”, line 2:     print(reinas[99])" in text
     assert "a position that it does not have" in text
 
 

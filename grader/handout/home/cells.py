@@ -1,7 +1,7 @@
 """A notebook's cells as they now stand, from the history of all that its kernel has run.
 
-Jupyter tells the kernel which cell it runs, and which were deleted. Without that, a cell is taken
-to replace an earlier one that defines the same function.
+Jupyter tells the kernel which cell it runs, and which were deleted. Colab tells only the first.
+Without that, a cell is taken to replace an earlier one that defines the same function.
 """
 
 import ast
@@ -32,9 +32,9 @@ def follow() -> None:
 def _note(_result: object = None) -> None:
     shell = _shell()
     said = getattr(shell, "parent_header", {}).get("metadata", {})
-    if said.get("cellId"):
+    if cell_id := said.get("cellId") or said.get("colab", {}).get("cell_id"):
         number = len(shell.user_ns.get("In", ())) - 1
-        _ids.setdefault(number, said["cellId"])
+        _ids.setdefault(number, cell_id)
         _deleted.update(dict.fromkeys(said.get("deletedCells", ()), number))
 
 
@@ -44,7 +44,7 @@ def current(history: Sequence[str]) -> tuple[tuple[Cell, ...], bool]:
     found: dict[object, Cell] = {}
     owners: dict[str, object] = {}  # By function, the cell that defined it last.
     is_sure = True
-    for number, text in enumerate(map(_as_typed, history[1:]), 1):
+    for number, text in enumerate(_as_typed(history)[1:], 1):
         key: object = _ids.get(number, number)
         if number < _deleted.get(_ids.get(number, ""), 0):
             continue
@@ -59,7 +59,15 @@ def current(history: Sequence[str]) -> tuple[tuple[Cell, ...], bool]:
     return tuple(found.values()), is_sure
 
 
-def _as_typed(text: str) -> str:
+def _as_typed(history: Sequence[str]) -> Sequence[str]:
+    """`In` has lost each cell's opening empty lines, so its lines are not numbered as shown."""
+    shell = _shell()
+    if shell and history is shell.history_manager.input_hist_parsed:
+        return list(shell.history_manager.input_hist_raw)
+    return [_with_its_magic(text) for text in history]
+
+
+def _with_its_magic(text: str) -> str:
     """The history has a cell under `%%time` as a call, with the cell's code in a string."""
     if call := _CELL_MAGIC.fullmatch(text):
         with contextlib.suppress(SyntaxError, ValueError):

@@ -3,16 +3,17 @@
 import os
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.handout.home import cells
 from grader.handout.home.recording import recording
-from grader.handout.home.work import TaskState, Work
-from grader.i18n import Message, _
+from grader.handout.home.work import Result, TaskState, Work
+from grader.i18n import _
 from grader.judge.as_text import wrapped
 
 _MARKS = {TaskState.PASSED: "✓", TaskState.FAILED: "✗", TaskState.UNTRIED: "-"}
+_UNWRITTEN = _("Not written yet")  # The title of such a task's finding.
 
 cells.follow()
 
@@ -31,7 +32,18 @@ def check_all(history: Sequence[str]) -> None:
         "This tested each cell as it was last run. Before you hand in, restart the kernel, run "
         "all the cells, and save."
     )
-    _report(Work.of_history(history), last_word)
+    _report(Work.of_history(history))
+    _print(wrapped(recording().say(last_word)))
+
+
+def check_one(task: str, history: Sequence[str]) -> None:
+    """For the cell under a task. It never raises, so that Run All goes on to the end."""
+    work = Work.of_history(history)
+    result = work.test([task])[task]
+    _print("\n".join([_marked(result), *work.notes]).rstrip())
+    if is_unwritten(result):
+        advice = _("Write it above, run its cell, and then run this one again.")
+        _print(wrapped(recording().say(advice)))
 
 
 def check(task: str, history: Sequence[str]) -> None:
@@ -44,29 +56,70 @@ def check(task: str, history: Sequence[str]) -> None:
     print(result.text)
 
 
-def _report(work: Work, last_word: Message | None = None) -> bool:
+def is_unwritten(result: Result) -> bool:
+    """Such a task does not pass, but the student has made no mistake in it."""
+    return result.finding is not None and result.finding.title == _UNWRITTEN
+
+
+def next_step(work: Work, results: Mapping[str, Result]) -> str:
+    """What to write or to hand in. It is empty while there is a failure to fix first."""
+    say, file = recording().say, work.program.file  # A running notebook has no file.
+    unwritten = [task for task, result in results.items() if is_unwritten(result)]
+    states = [result.state for result in results.values() if not is_unwritten(result)]
+    if TaskState.FAILED in states:
+        return ""
+    if unwritten:
+        task = unwritten[0]
+        step = _("Write {task} next.", task=task) if states else _("Write {task} first.", task=task)
+        if file:
+            how = _("Its place is marked in {file}. Save, and run the tests again.", file=file)
+        else:
+            how = _("Then run its cell, and the check under it.")
+        return wrapped(f"{say(step)} {say(how)}")
+    if set(states) - {TaskState.UNTRIED} != {TaskState.PASSED}:
+        return ""
+    if file:
+        return wrapped(say(_("All the public tests pass. Hand in {file}.", file=file)))
+    return wrapped(say(_("All the public tests pass. Hand in this notebook, as an .ipynb file.")))
+
+
+def _report(work: Work) -> bool:
     """Print each task's result, and say whether all passed."""
-    results, say = list(work.test().values()), recording().say
-    for state, text, _finding in results:
-        gap = "\n" if "\n" in text else ""
-        _print(f"{_MARKS.get(state, '…')} {textwrap.indent(text, '  ').lstrip()}{gap}")
-    states = [result.state for result in results if result.state is not TaskState.UNTRIED]
+    results = work.test()
+    for result in results.values():
+        _print(_marked(result))
+    tried = [result for result in results.values() if result.state is not TaskState.UNTRIED]
+    closing = [*work.notes, _totals(tried), next_step(work, results)]
+    _print("\n" + "\n".join(filter(None, closing)))
+    return all(result.state is TaskState.PASSED for result in tried)
+
+
+def _marked(result: Result) -> str:
+    if result.finding and is_unwritten(result):
+        mark, text = "○", wrapped(recording().say(result.finding.what))
+    else:
+        mark, text = _MARKS.get(result.state, "…"), result.text
+    gap = "\n" if "\n" in text else ""
+    return f"{mark} {textwrap.indent(text, '  ').lstrip()}{gap}"
+
+
+def _totals(results: list[Result]) -> str:
+    states = [result.state for result in results if not is_unwritten(result)]
     passed, failed = states.count(TaskState.PASSED), states.count(TaskState.FAILED)
-    total = _(
-        "{passed} passed, {failed} failed, {waiting} waiting.",
-        passed=passed,
-        failed=failed,
-        waiting=len(states) - passed - failed,
-    )
-    _print("\n".join(["", *work.notes, say(total)]))
-    if last_word:
-        _print(wrapped(say(last_word)))
-    return passed == len(states)
+    counts = {"passed": passed, "failed": failed, "waiting": len(states) - passed - failed}
+    total = _("{passed} passed, {failed} failed, {waiting} waiting.", **counts)
+    if unwritten := len(results) - len(states):
+        total = _(
+            "{passed} passed, {failed} failed, {waiting} waiting, {unwritten} not written yet.",
+            unwritten=unwritten,
+            **counts,
+        )
+    return recording().say(total)
 
 
 def _print(text: str) -> None:
     try:
         print(text, flush=True)
     except UnicodeEncodeError:  # A console with few characters.
-        text = text.translate(str.maketrans({"✓": "ok", "✗": "X", "…": "..."}))
+        text = text.translate(str.maketrans({"✓": "ok", "✗": "X", "…": "...", "○": "o"}))
         print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
