@@ -15,7 +15,7 @@ from grader.course.course_file import read_course
 from grader.handout.files import handout
 from tests.kit import EXERCISE, run, source_of, write
 
-PACKED = re.compile(r"UEsDB[\w+/=\n]+")
+PACKED = re.compile(r"eN[A-Za-z0-9+/=\n]{1000,}")  # What zlib compressed, in base 64.
 _RESULTS = """\
 import json, sys
 from support.judge.program import Cell, Program

@@ -31,9 +31,9 @@ def test_run_needs_no_pytest_and_no_wide_console(tmp_path):
 def test_the_skeleton_is_told_what_to_write_first_and_has_failed_nothing(tmp_path):
     done = pressing_run(tmp_path, files()["reinas.py"], PYTHONIOENCODING="ascii")
     lines = done.stdout.splitlines()
-    assert (done.returncode, len(lines), lines[0]) == (1, 9, "o disponibles is not written yet.")
-    assert lines[-2] == "0 passed, 0 failed, 0 waiting, 6 not written yet."
-    assert lines[-1].startswith("Write disponibles first. Its place is marked in reinas.py.")
+    assert (done.returncode, len(lines), lines[0]) == (1, 10, "o disponibles is not written yet.")
+    assert lines[-3] == "0 passed, 0 failed, 0 waiting, 6 not written yet."
+    assert lines[-2] == "Write disponibles first." and "marked in reinas.py" in lines[-1]
 
 
 def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):

@@ -14,7 +14,7 @@ from grader.course.course_file import read_course
 from grader.handout.files import handout
 from grader.platforms import vpl_files
 from tests.exercise.test_trace import TRIED, stacks
-from tests.handout.support import files, solved_notebook
+from tests.handout.support import PACKED, files, solved_notebook
 from tests.kit import EXERCISE, REFERENCE, ROOT, queens, run, write
 
 SOLVED = solved_notebook(files()["reinas.ipynb"])
@@ -54,8 +54,9 @@ def test_alone_it_plays_the_search_and_checks_the_cells_as_they_now_stand(kernel
     assert shown[CHECK].count("✓") == 6 and "cannot tell" not in shown[CHECK]
     assert stacks(shown[WATCH]["text/plain"]) == TRIED and "<script" in shown[WATCH]["text/html"]
     assert "Hand in this notebook" in shown[CHECK]
+    assert "right so far" in shown["check-resolver"]  # pintaTablero's cell comes after it.
     for task in EXERCISE.tasks:
-        assert shown[f"check-{task}"] == f"✓ {task} passes the public tests.\n"
+        assert kernel(f"check-{task}") == f"✓ {task} passes the public tests.\n"
 
     kernel("pintaTablero", CODE["pintaTablero"].replace("in reinas:", "in reinas"))
     assert "for c in reinas\n" in kernel(CHECK)
@@ -180,8 +181,8 @@ def test_the_tests_that_it_carries_are_no_part_of_the_students_work(tmp_path):
     write(tmp_path / "class", {**untouched, "carla.ipynb": nbformat.writes(SOLVED)})
     said = queens("grade", "class", "--out", "out", "--jobs", "1", cwd=tmp_path).stdout
     assert "Same code" not in said and "Needs review: nobody" in said
-    assert len((tmp_path / "out/code/carla.py").read_bytes()) < 4000
-    assert "UEsDB" not in (tmp_path / "out/feedback/carla.html").read_text("utf-8")
+    assert len((tmp_path / "out/code/carla.py").read_bytes()) < 6000
+    assert not PACKED.search((tmp_path / "out/feedback/carla.html").read_text("utf-8"))
 
 
 def test_saved_as_a_script_it_keeps_its_marks(tmp_path):

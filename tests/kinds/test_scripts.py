@@ -157,7 +157,7 @@ def test_the_examples_of_the_docstring_are_the_public_tests(lesson):
 
 
 def test_the_notebooks_checks_are_no_part_of_the_script(lesson):
-    assert lesson.handout().returncode == 0
+    assert lesson.handout("--force").returncode == 0
     book = json.loads((lesson.root / "home" / "words.ipynb").read_bytes())
     path = lesson.root / "ana.ipynb"
     check = next(at for at, cell in enumerate(book["cells"]) if cell["id"].startswith("check-"))

@@ -75,7 +75,7 @@ def next_step(work: Work, results: Mapping[str, Result]) -> str:
             how = _("Its place is marked in {file}. Save, and run the tests again.", file=file)
         else:
             how = _("Then run its cell, and the check under it.")
-        return wrapped(f"{say(step)} {say(how)}")
+        return f"{say(step)}\n{wrapped(say(how))}"
     if set(states) - {TaskState.UNTRIED} != {TaskState.PASSED}:
         return ""
     if file:
