@@ -85,6 +85,8 @@ def _pair(search: "_Search", rubric: Rubric, deadline: float) -> Located:
             rest.search(found, deadline, is_a_second_edit=True)
             if second := rest.last_found:
                 line = search.line_before(first, second.line)
+                if line == first.line:
+                    return Located()
                 places = [
                     Place(first.rank, first.line, first.kind),
                     Place(second.rank, line, second.kind),
@@ -92,10 +94,8 @@ def _pair(search: "_Search", rubric: Rubric, deadline: float) -> Located:
                 halves = [half_fixed, *search.with_only_the_second(first, second, sessions)]
                 named = (mistake_in(half, half.failures, rubric) for half in reversed(halves))
                 # Only a wrong program says what the code does, whatever else is wrong with it.
-                mistakes = [n.mistake for n in named if n and n.mistake.is_a_program]
-                if line == first.line:
-                    return Located()
-                return Located(places, True, list(dict.fromkeys(mistakes)))
+                mistakes = {n.mistake.id: n.mistake for n in named if n and n.mistake.is_a_program}
+                return Located(places, True, list(mistakes.values()))
     return Located()
 
 
