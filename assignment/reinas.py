@@ -10,7 +10,7 @@ Part 2 searches with a stack of (row, column) records. There, rows and columns c
 
 Part 2 has names from Spanish too: hay conflicto (there is a conflict) and pila (stack).
 
-No function leaves the list that it was given changed. Use the standard library only.
+When a function ends, the list that it was given must be as it was. Use the standard library only.
 """
 
 from __future__ import annotations

@@ -122,11 +122,7 @@ def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag
             return Flag("other-version", note, subject=min(found), line=at)
     for cell in program.text_cells:
         if found := uses.intersection(_DEF.findall(cell.text)):
-            note = _(
-                "{name} is written in cell {cell}, which is a text cell.",
-                name=min(found),
-                cell=cell.number,
-            )
+            note = _("{name} is written in a text cell, which never runs.", name=min(found))
             excerpt = printable(cell.text, _LONGEST_EXCERPT)
             return Flag("text-cell", note, subject=min(found), excerpt=excerpt)
     return None

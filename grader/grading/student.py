@@ -56,7 +56,7 @@ class Fixtures:
             raise context.failure
         if context.rules.must_recurse and self._nesting() < NESTED:
             what = _(
-                "`{task}` finds this answer without recursion, which the task asks for.",
+                "`{task}` finds this answer without recursion, but the task asks for recursion.",
                 task=self._run.task.name,
             )
             raise Failure(what)

@@ -43,10 +43,14 @@ def _blocks(finding: Finding, say: Translator) -> Iterator[str]:
         yield _indented("\n".join(_quoted(finding.lines_to_change, say)))
         yield wrapped(say(finding.how_to_change))
     if finding.run:
-        yield say(_("Your run, with what each line changed:"))
-        yield _indented(run_table(finding.run, say))
-        if finding.run.why:
-            yield wrapped(f"> {say(finding.run.why)}")
+        yield from run_blocks(finding.run, say)
+
+
+def run_blocks(run: OwnRun, say: Translator) -> Iterator[str]:
+    yield say(_("Your run, with what each line changed:"))
+    yield _indented(run_table(run, say))
+    if run.why:
+        yield wrapped(f"> {say(run.why)}")
 
 
 def _quoted(lines: Sequence[SourceLine], say: Translator) -> Iterator[str]:

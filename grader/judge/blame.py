@@ -68,7 +68,7 @@ def blame(
     is_like_the_references = right is None or type(reply.value) is type(right.value)
     if not is_verdict and is_like_the_references and not (reply.output or is_explained):
         failure.doubt = _(
-            "A check of {task} met {error} on its answer.",
+            "A check of {task} stopped with {error} when it used the student's answer.",
             task=run.task.name,
             error=type(error).__name__,
         )
@@ -151,7 +151,7 @@ def _wrong_file(reply: Reply, turn: Turn) -> Failure:
         what = _("`{call}` should not write to the file `{name}`.", call=call, name=shown)
     else:
         what = _(
-            "After `{call}`, the file `{name}` holds `{text}`. A right one holds `{right}`.",
+            "After `{call}`, the file `{name}` holds `{text}`. It should hold `{right}`.",
             call=call,
             name=shown,
             text=reply.quote(repr(mine[name]), 200),

@@ -58,7 +58,7 @@ def explain(
     lines = tuple(sorted(place.line for place in located.places))
     if told[0][1].title and {place.kind for place in located.places} == {"missing"}:
         # The line beside which one is missing would be taken for the cause. The loop says more.
-        one_more = _("One more line is enough to end it.")
+        one_more = _("One more line is enough to end the loop.")
         findings[0], lines = replace(findings[0], hint=_joined(findings[0].hint, one_more)), ()
     elif located.places:
         findings[0] = _with_the_edits(findings[0], located, bool(named), program)

@@ -73,7 +73,7 @@ def played(run: OwnRun) -> dict[str, Any]:
         )
     steps[run.start]["notes"] = [*filter(None, [run.why]), *steps[run.start].get("notes", [])]
     if run.first:
-        steps[0]["notes"] = [_("The {count} steps before this one are not shown.", count=run.first)]
+        steps[0]["notes"] = [_("Earlier steps that are not shown: {count}.", count=run.first)]
     pane = {
         "title": "",
         "code": [[line.number, line.text] for line in run.code],

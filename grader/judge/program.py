@@ -1,7 +1,9 @@
 """A student's code, as it was handed in."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.i18n import Message, _
 from grader.text import one_line
@@ -88,6 +90,17 @@ class Program:
         """The names of the last cells."""
         return [cell.module for cell in self.cells if cell.module]
 
+    @cached_property
+    def cell_names(self) -> list[tuple[str, int]]:
+        """For each cell, the `cell_name` and the `namesake` of its lines."""
+        names = ["" if cell.number is None else _name_of(cell) for cell in self.cells]
+        in_all, so_far = Counter(names), Counter[str]()
+        found = []
+        for name in names:
+            so_far[name] += 1
+            found.append((name, so_far[name] if in_all[name] > 1 else 0))
+        return found
+
     def line(self, overall: int) -> SourceLine | None:
         """Look up a line that was counted through all the cells together."""
         for at, cell in enumerate(self.cells):
@@ -96,9 +109,7 @@ class Program:
                 text = cell.text.split("\n")[overall - 1]
                 if cell.number is None:
                     return SourceLine(None, overall, text, cell.module)
-                names = [_name_of(other) for other in self.cells if other.number is not None]
-                name = _name_of(cell)
-                namesake = names[: at + 1].count(name) if names.count(name) > 1 else 0
+                name, namesake = self.cell_names[at]
                 return SourceLine(cell.number, overall, text, cell_name=name, namesake=namesake)
             overall -= count
         return None

@@ -39,7 +39,7 @@ def trouble_of(failure: Failure, run: TaskRun, loop: StuckLoop | None = None) ->
     lacking = run.task.parameters[run.takes : len(reply.case.args)]
     if kind == "TypeError" and not lines and lacking and function and reply.case.kind == CALL:
         hint = _(
-            "Your `{task}` has no parameter `{name}`, as the skeleton's does.",
+            "Your `{task}` has no parameter `{name}`, but the skeleton's has.",
             task=run.task.name,
             name=lacking[0],
         )
@@ -66,14 +66,17 @@ def _meaning(reply: Reply) -> Message | None:
 def _stuck(loop: StuckLoop) -> Trouble:
     names = ", ".join(f"`{one_line(name, 30).replace('`', '')}`" for name in loop.unchanged)
     if not names:
-        meaning = _("It keeps coming back to the same values. What should bring it nearer its end?")
+        meaning = _(
+            "The loop keeps coming back to the same values. What should bring it nearer its end?"
+        )
     elif loop.never_ends:
         meaning = _(
-            "What never changes in it: {names}. What should bring it nearer its end?", names=names
+            "What never changes in the loop: {names}. What should bring it nearer its end?",
+            names=names,
         )
     else:
         meaning = _(
-            "This loop was followed for {turns} turns, and these did not change: {names}.",
+            "This loop was followed for {turns} turns, with no change in {names}.",
             turns=loop.turns,
             names=names,
         )

@@ -37,7 +37,8 @@ _TOKEN = re.compile(
 
 
 class CodeListing(NamedTuple):
-    cell: int | None
+    cell_name: str
+    namesake: int
     module: str
     html: Markup
 
@@ -105,15 +106,17 @@ def _overall_number(program: Program | None, line: SourceLine) -> int:
 
 def listings(program: Program | None, marked: Iterable[SourceLine] = ()) -> list[CodeListing]:
     """Each cell's code. A marked line can be linked to by its number through all the cells."""
+    if program is None:
+        return []
     places = {(line.module, line.cell, line.number) for line in marked}
     room, found, lines_above = MAX_SHOWN, [], 0
-    for cell in program.cells if program else ():
+    for cell, (name, namesake) in zip(program.cells, program.cell_names, strict=True):
         if room > 3 and cell.text.strip():
             text = printable(cell.text.rstrip(), room)
             room -= len(text)
             here = (at for *where, at in places if where == [cell.module, cell.number])
             anchors = {at: lines_above + at for at in here}
-            found.append(CodeListing(cell.number, cell.module, listing(text, anchors)))
+            found.append(CodeListing(name, namesake, cell.module, listing(text, anchors)))
         lines_above += cell.text.count("\n") + 1
     return found
 

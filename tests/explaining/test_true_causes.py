@@ -146,3 +146,22 @@ def test_pythons_english_has_a_line_of_its_own(language):
     assert [line for line in lines if "IndexError" in line] == [
         "    IndexError: list index out of range"
     ]
+
+
+def test_a_search_that_never_ends_is_not_said_to_know_only_the_examples():
+    code = """\
+def primeraSolucion(ocup, n=8):
+    sol = list(ocup)
+    while len(sol) < n:
+        libres = disponibles(sol, n)
+        if libres:
+            sol.append(libres[0])
+        elif len(sol) == len(ocup):
+            return None
+        else:
+            sol.pop()
+    return sol
+"""
+    result = graded(program(code), tasks=["primeraSolucion"])
+    assert result.report.tasks["primeraSolucion"].mistake is None
+    assert ENGLISH(result.feedback.findings["primeraSolucion"][0].title) == "This loop never ends"

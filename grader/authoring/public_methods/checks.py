@@ -37,7 +37,7 @@ def _order(student: Student, calls: Cases) -> None:
         )
         for number, wanted in enumerate(reply.case.spied_digests, 1):
             assert mine[number - 1 : number] == [wanted], _(
-                "{call} leaves the order asked for at try {number}.", call=call, number=number
+                "{call} leaves the order asked for at attempt {number}.", call=call, number=number
             )
 
 

@@ -29,7 +29,7 @@ def flaw(
     """Why these queens are not a solution, if they are not. The reference has the last word."""
     inside = range(origin, origin + n)
     if len(queens) != n:
-        return _("there should be {n} queens, and it has {count}", count=len(queens), n=n), None
+        return _("the number of queens is {count}, and should be {n}", count=len(queens), n=n), None
     if not all(row in inside and column in inside for row, column in queens):
         return _("a queen stands outside the board"), None
     queens = sorted(queens)

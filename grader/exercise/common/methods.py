@@ -62,7 +62,7 @@ def keeps_the_slides_order(student: Student) -> None:
             raise Failure(what, reply)
         pairs = enumerate(zip_longest(mine, reply.case.spied_digests), 1)
         number = next((number for number, (a, b) in pairs if a != b), len(mine))
-        what = _("`{call}` parts from the slides at try {number}.", call=call, number=number)
+        what = _("`{call}` differs from the slides at attempt {number}.", call=call, number=number)
         raise Failure(what, reply)
 
 

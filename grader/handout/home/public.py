@@ -5,12 +5,15 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from grader.handout.home import cells
 from grader.handout.home.recording import recording
+from grader.handout.home.rubric import PublicTests
 from grader.handout.home.work import Result, TaskState, Work
 from grader.i18n import _
-from grader.judge.as_text import wrapped
+from grader.judge.as_text import run_blocks, wrapped
+from grader.judge.player import as_html, played
 
 _MARKS = {TaskState.PASSED: "✓", TaskState.FAILED: "✗", TaskState.UNTRIED: "-"}
 _UNWRITTEN = _("Not written yet")  # The title of such a task's finding.
@@ -40,10 +43,26 @@ def check_one(task: str, history: Sequence[str]) -> None:
     """For the cell under a task. It never raises, so that Run All goes on to the end."""
     work = Work.of_history(history)
     result = work.test([task])[task]
-    _print("\n".join([_marked(result), *work.notes]).rstrip())
+    _print_with_its_run(result)
+    for note in work.notes:
+        _print(note)
     if is_unwritten(result):
         advice = _("Write it above, run its cell, and then run this one again.")
         _print(wrapped(recording().say(advice)))
+
+
+def _print_with_its_run(result: Result) -> None:
+    """In a notebook, the player takes the place of the run's table."""
+    finding, say = result.finding, recording().say
+    ipython: Any = sys.modules.get("IPython")
+    if not (finding and finding.run and ipython and ipython.get_ipython()):
+        _print(_marked(result).rstrip())
+        return
+    table = "\n".join(run_blocks(finding.run, say))
+    _print(_marked(result._replace(text=result.text.replace(f"\n{table}", ""))).rstrip())
+    drawing = PublicTests(recording()).run_drawing
+    page = as_html(played(finding.run), table, say, drawing.script if drawing else "")
+    ipython.display.display({"text/html": page, "text/plain": table}, raw=True)
 
 
 def check(task: str, history: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ def _(text: str) -> str:
 
 
 ERROR_MEANS = {
-    "AttributeError": _("The value before the dot has nothing by the name that follows it."),
+    "AttributeError": _("The value before the dot has no method or attribute of that name."),
     "EOFError": _("The function waits for `input()`, and nobody types while it is graded."),
     "ImportError": _("That module is not available. Use the standard library only."),
     "IndexError": _("A list is asked for a position that it does not have."),
@@ -31,18 +31,20 @@ ENDLESS = _(
 
 # By the kind of edit that makes the task right. Each names what to question, and never the edit.
 TO_QUESTION = {
-    "comparison": _("One small change here is enough. Question the condition."),
-    "sign": _("One small change here is enough. Question the operator."),
-    "word": _("One small change here is enough. Question each word: is it the one that you mean?"),
+    "comparison": _("One small change here is enough. Check the condition."),
+    "sign": _("One small change here is enough. Check the operator."),
+    "word": _("One small change here is enough. Check each word: is it the one that you mean?"),
     "number": _("One small change here is enough. Is a value one too many, or one too few?"),
-    "text": _("One small change here is enough. Question the text between the quotes."),
+    "text": _("One small change here is enough. Check the text between the quotes."),
     "variable": _("One small change here is enough. Is each variable or number the right one?"),
     "value": _("One small change here is enough. What value does each part really have?"),
     "order": _("One small change here is enough. Are its parts in the right order?"),
-    "call": _("One small change here is enough. Question the call, and what it is given."),
-    "copy": _("One small change here is enough. Who else sees that same list?"),
+    "call": _("One small change here is enough. Check the call, and what it is given."),
+    "copy": _("One small change here is enough. Is that list shared, where a copy is needed?"),
     "return": _("One small change here is enough. What should happen to this value?"),
-    "scope": _("One small change is enough. Where does this variable live?"),
+    "scope": _(
+        "One small change is enough. Is this variable local to the function, or from outside it?"
+    ),
     "place": _("One small change here is enough. When, and how often, should this line run?"),
     "needed": _("One small change here is enough. What is this line for?"),
     "missing": _("One more line is enough, next to this one. What is left undone?"),

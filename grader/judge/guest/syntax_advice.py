@@ -96,11 +96,9 @@ _RULES = [
     SyntaxRule(
         r"^\s*(If|Elif|Else|For|While|Def|Return|Class|Import|IF|FOR|ELSE|WHILE)\b(?!\s*=)",
         "",
-        _("Python's own words are written in small letters."),
+        _("Python writes this word in small letters."),
     ),
-    SyntaxRule(
-        r"\s(AND|OR|NOT|And|Or|Not)\s", "", _("Python's own words are written in small letters.")
-    ),
+    SyntaxRule(r"\s(AND|OR|NOT|And|Or|Not)\s", "", _("Python writes this word in small letters.")),
     SyntaxRule(r"^\s*print\s+([^\s(=])", "", _("`print` needs brackets around what it prints.")),
     SyntaxRule(
         r"^(?!(?:def|if|elif|for|while|class|with|except)\b)(\w)\w*\(.*\).*:\s*$",

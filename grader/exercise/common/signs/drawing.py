@@ -34,7 +34,7 @@ def rows_as_lists(seen: QueensEvidence) -> bool:
 @sign(
     "wrong-symbols",
     TASKS,
-    _("The board has characters other than `*` and `.`"),
+    _("The board has characters other than `.` and `*`"),
     _("Use `*` for a queen and `.` for the rest, with no spaces."),
 )
 def wrong_symbols(seen: QueensEvidence) -> bool:

@@ -168,8 +168,8 @@ def hard_coded(seen: QueensEvidence) -> bool:
     others = [reply for reply in seen.replies + unseen if reply.case.args[0] not in _EXAMPLES]
     behaviours = {(repr(r.value), r.output, r.crash and r.crash.kind) for r in others}
     known = [r for r in examples if is_right(r) and _takes_work(r.case)]
-    is_a_table = (seen.wrong or unseen) and known and len(behaviours) == 1
-    if not is_a_table or any(reply.trap for reply in others):
+    is_a_table = (seen.wrong or unseen) and known and len(others) > len(behaviours) == 1
+    if not is_a_table or any(reply.trap for reply in examples + others):
         return False
     if seen.task == "hayConflicto" and len({r.value == 1 for r in seen.replies}) == 1:
         return False
