@@ -135,7 +135,11 @@ class Work:
                 problem = limit.reason
         return dict.fromkeys(tasks, Result(TaskState.FAILED, self._text(problem)))
 
-    def spy(self, task: str, args: Any, helper: str) -> Spied:
+    def spy(self, task: str, args: Any, helper: str) -> tuple[list[Any], Any, str | None]:
+        """For copies of the queens from earlier releases, which unpack exactly these three."""
+        return self.spied(task, args, helper)[:3]
+
+    def spied(self, task: str, args: Any, helper: str) -> Spied:
         if self._problem:
             return Spied([], None, self._text(self._problem))
         try:
