@@ -97,7 +97,7 @@ def test_a_def_beside_its_demo_in_one_block_and_a_demo_off_the_margin_cost_nothi
     ("drawing", "lost", "mistake"),
     [
         ("print(pintaTablero(ocup))", 2, "debug-output"),
-        ("pintaTablero(ocup); cont += 1", 2, None),
+        ("pintaTablero(ocup); cont += 1", 2, "counter-misplaced"),
         ("pintaTablero(ocup); ocup.clear()", 1, "changes-argument"),
     ],
 )
@@ -107,10 +107,8 @@ def test_a_slip_that_shows_only_with_pintar_is_charged(drawing, lost, mistake):
             "if __name__"
         )[0]
     )
-    assert (losses(result), result.report.tasks["resolver"].mistake) == (
-        {"resolver": lost},
-        mistake,
-    )
+    assert losses(result) == {"resolver": lost}
+    assert result.report.tasks["resolver"].mistakes == [mistake]
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def no_progress(seen: QueensEvidence) -> bool:
 
 def _numbers(seen: QueensEvidence) -> list[list[int]]:
     """The numbers that each call gave its solutions, if the numbering is all that is wrong."""
-    if not seen.only_failed("numbering"):
+    if not seen.only_failed("numbering", "second_call"):  # A later call goes on from that count.
         return []
     found = ([entry.number or 0 for entry in listed(reply).entries] for reply in seen.replies)
     return [numbers for numbers in found if numbers]
