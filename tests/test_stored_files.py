@@ -12,9 +12,10 @@ from grader.course.ungraded import missing
 from grader.flags import Flag
 from grader.gradebook import folder
 from grader.gradebook.last_run import last_run
-from grader.i18n import Message
+from grader.gradebook.migrations import second_wordings
+from grader.i18n import ENGLISH, Message
 from grader.results import Identity
-from tests.kit import EXERCISE, POINTS, ROOT, queens, students
+from tests.kit import EXERCISE, ONLY_DRAWING, POINTS, ROOT, graded, queens, students
 
 STORED = ROOT / "tests" / "stored" / "format-1"
 
@@ -80,6 +81,13 @@ def test_its_seen_codes_also_hold_in_a_new_folder(tmp_path):
     assert "Needs review: nobody" in regraded(tmp_path).stdout
 
 
+def test_a_flag_that_now_names_a_cell_is_known_by_the_wording_that_numbered_it():
+    wrong = "def pintaTablero(reinas):\n    print(reinas)"
+    [flag] = graded("x = 1", ONLY_DRAWING, wrong, tasks=["pintaTablero"]).flags
+    then = "pintaTablero is also written in cell 2, line 1, and that version was not graded."
+    assert ENGLISH(flag.message) != then and then in second_wordings(flag)
+
+
 def test_its_seen_codes_are_migrated_so_that_they_outlive_a_rewording(tmp_path):
     shutil.copytree(SECOND / "folder", tmp_path / "out")
     with folder.opened(tmp_path / "out") as out:
@@ -94,10 +102,10 @@ def test_its_seen_codes_are_migrated_so_that_they_outlive_a_rewording(tmp_path):
     }
     for id_, named in flags.items():
         reworded = tuple(Flag(name, Message("Other words."), subject) for name, subject in named)
-        graded = missing(Identity(id_, id_)).flagged(*reworded)
+        result = missing(Identity(id_, id_)).flagged(*reworded)
         known = history[id_]
         assert (
-            without_seen(graded, course.students[id_], known.work, known.seen_codes).seen
+            without_seen(result, course.students[id_], known.work, known.seen_codes).seen
             == reworded
         )
 

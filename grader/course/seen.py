@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from grader.course.entries import Entry
 from grader.feedback import Graded
 from grader.flags import Flag
-from grader.gradebook.migrations import code_by_wording
-from grader.i18n import ENGLISH
+from grader.gradebook.migrations import code_by_wording, second_wordings
 
 
 def without_seen(graded: Graded, entry: Entry, work: str, migrated: Mapping[str, str]) -> Graded:
@@ -20,7 +19,8 @@ def without_seen(graded: Graded, entry: Entry, work: str, migrated: Mapping[str,
 
     def is_seen(flag: Flag) -> bool:
         # A run into a new folder, as in CI, has had no migration, so the old code is tried too.
-        return not codes.isdisjoint([flag.code(work), code_by_wording(ENGLISH(flag.message), work)])
+        old = (code_by_wording(english, work) for english in second_wordings(flag))
+        return bool(codes) and (flag.code(work) in codes or not codes.isdisjoint(old))
 
     seen = tuple(filter(is_seen, graded.flags))
     left = tuple(flag for flag in graded.flags if flag not in seen)

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.flags import seen_code
+from grader.flags import Flag, seen_code
 from grader.gradebook import exported
+from grader.i18n import ENGLISH
 from grader.intake.hand_ins import NO_WORK
 from grader.judge.failures import Verdict
 from grader.judge.program import Program
@@ -22,6 +23,7 @@ from grader.results import ExportedGrade, GradedExercise, History, Report, Resul
 from grader.text import number, printable
 
 UNKNOWN_WORK = "unknown"  # It begins the name of any work whose files were not fingerprinted.
+_CELL_NUMBERS = range(1, 200)
 
 # Each flag as the second release worded it. The group, if there is one, is the flag's subject.
 _FLAG_WORDINGS = {
@@ -84,6 +86,15 @@ def migrated(results: Results, root: Path, default_points: Mapping[str, float]) 
 def code_by_wording(english: str, work: str) -> str:
     """The code that the second release gave a flag."""
     return hashlib.sha256(f"{work} {english}".encode(errors="replace")).hexdigest()[:6]
+
+
+def second_wordings(flag: Flag) -> Iterator[str]:
+    """How the second release may have worded a flag. It gave a cell's number, so each is tried."""
+    yield (english := ENGLISH(flag.message))
+    for cell in _CELL_NUMBERS if flag.id == "text-cell" else ():
+        yield f"{flag.subject} is written in cell {cell}, which is a text cell."
+    for cell in _CELL_NUMBERS if flag.id == "other-version" else ():
+        yield re.sub(r"in cell .*(?=, line \d+, and)", f"in cell {cell}", english)
 
 
 def work_by_listing(program: Program) -> str:
