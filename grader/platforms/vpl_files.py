@@ -37,7 +37,7 @@ def write(
         f"  Execution files:  vpl_evaluate.sh and vpl_run.sh\n"
         f"  Requested files:  requested/{exercise.stem}.py\n"
         f"  For notebooks:    requested/{exercise.stem}.ipynb, as the handout's is too large\n"
-        f"  Settings:         maximum grade {course.maximum:g}; memory 256 MiB or more\n"
+        f"  Settings:         maximum grade {course.maximum:g}; memory 512 MiB\n"
         f"Unless the jail has {_RUNTIMES}/{edition(bundle.set_up_files())}, "
         "its administrator must run install_in_jail.sh."
     )

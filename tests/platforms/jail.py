@@ -43,7 +43,7 @@ class Result(NamedTuple):
 class Jail(NamedTuple):
     runtimes: Path
     home: Path
-    memory: int = 256 * MIB
+    memory: int = 512 * MIB  # As `queens vpl` advises.
     user: int | None = None
     more_limits: str = ""
 

@@ -182,7 +182,7 @@ def test_activities_share_an_edition_until_what_it_installs_differs(tmp_path, ac
     write(tmp_path, {"course.toml": "scale = 7\n[students.ana-ejemplo]\nscore = 1\n"})
     arguments = ("vpl", "--out", tmp_path, "--lang", "es", "--course", tmp_path / "course.toml")
     done = queens(*arguments)
-    assert "maximum grade 7" in done.stdout and edition(activity) in done.stdout
+    assert "maximum grade 7; memory 512 MiB" in done.stdout and edition(activity) in done.stdout
     assert edition(tmp_path) == edition(activity)
     course = carried(tmp_path / "vpl_evaluate.sh")["course.json"]
     assert b'"es"' in course and b"ana-ejemplo" not in course
