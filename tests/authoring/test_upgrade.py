@@ -88,7 +88,7 @@ def test_an_upgraded_copys_handout_still_tests_the_method_and_plays_the_search(s
     one_diagonal = said(changed("c + k, ", ""))
     assert "Only one diagonal" in one_diagonal and "attacks row" in one_diagonal
     asks_twice = changed("    filled = 0\n", "    filled = 0\n    hayConflicto([(1, 2)])\n")
-    assert "leaves the order asked for at try 1" in said(asks_twice)
+    assert "leaves the order asked for at attempt 1" in said(asks_twice)
 
 
 def test_it_upgrades_the_copy_that_an_nbgrader_course_keeps(stored):

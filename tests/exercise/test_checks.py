@@ -99,5 +99,5 @@ def test_plain_pytest_runs_them_on_a_student_or_on_the_reference(tmp_path):
     ]
     done = run(*command, "--submission", "ana.py", "-k", "order", "-x", cwd=tmp_path)
     assert done.returncode == 1 and "1 failed" in done.stdout
-    assert "`resolverPila(4)` parts from the slides at try 2" in done.stdout
+    assert "`resolverPila(4)` differs from the slides at attempt 2" in done.stdout
     assert f"{len(EXERCISE.checks.all)} passed" in run(*command, cwd=tmp_path).stdout

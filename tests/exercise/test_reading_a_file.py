@@ -135,7 +135,7 @@ def test_work_outside_the_code_is_put_before_a_person(tmp_path):
         {"davi.py": b"# ping\x81ino\n" + REFERENCE.encode(), "eva.py": b"# a\xf1o\n" + dotted},
     )
     ana, beto, carla, davi, eva = grader.grade(tmp_path).students
-    assert ana.attention == ("pintaTablero is written in cell 2, which is a text cell.",)
+    assert ana.attention == ("pintaTablero is written in a text cell, which never runs.",)
     assert "todo.pdf was not graded" in beto.attention[0]
     assert [(s.score, s.attention) for s in (carla, davi)] == [(100, ())] * 2
     assert "two encodings" in eva.attention[0]

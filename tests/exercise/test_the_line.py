@@ -7,7 +7,7 @@ import pytest
 
 import grader
 from grader.i18n import ENGLISH
-from grader.judge.guest.advice import about_syntax
+from grader.judge.guest.syntax_advice import about_syntax
 from grader.reports import feedback_parts
 from grader.reports.plain_text import feedback_text
 from tests import kit
@@ -115,13 +115,13 @@ def test_a_missing_parameter_is_named():
         ("print(“*”)", "curly"),
         ("for c in ocup", "end with `:`"),
         ("if a = 1: pass", "`==`"),
-        ("print('a || b' 1 2)", "cannot read this line"),
+        ("print('a || b' 1 2)", "A comma or an operator is missing"),
     ],
 )
 def test_the_syntax_errors_that_beginners_make_are_explained(line, said):
     with pytest.raises(SyntaxError) as error:
         compile(line + "\n", "", "exec")
-    assert said in about_syntax(line, error.value.msg)
+    assert said in about_syntax(line, error.value.msg, error.value.offset - 1)[0]
 
 
 def test_the_explanation_reaches_the_student_in_their_language():

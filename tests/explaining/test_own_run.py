@@ -97,7 +97,7 @@ def test_a_loop_that_never_ends_is_shown_with_what_never_changes():
     finding = finding_of(NO_STEP_FORWARD, "hayConflicto")
     assert ENGLISH(finding.title) == "This loop never ends"
     assert [line.text.strip() for line in finding.lines] == ["while i < len(pila) - 1:"]
-    assert "What never changes in it: `i`, `pila`." in ENGLISH(finding.hint)
+    assert "What never changes in the loop: `i`, `pila`." in ENGLISH(finding.hint)
     assert opening(finding)[::2] == (
         "while i < len(pila) - 1:",
         "Every variable is as it was on an earlier turn.",

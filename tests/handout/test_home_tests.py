@@ -7,7 +7,18 @@ import pytest
 
 from tests.exercise.test_trace import TRIED, stacks
 from tests.handout.support import files, line_of, results
-from tests.kit import REFERENCE, ROOT, changed, posix_only, program, queens, run, source_of, write
+from tests.kit import (
+    REFERENCE,
+    ROOT,
+    SKELETON,
+    changed,
+    posix_only,
+    program,
+    queens,
+    run,
+    source_of,
+    write,
+)
 
 
 def pressing_run(folder, text, language="en", **variables):
@@ -46,11 +57,12 @@ def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):
 @pytest.mark.parametrize(
     ("text", "status", "advice", "count"),
     [
-        ("", 1, "Write disponibles first.", "6 not written yet"),
+        (SKELETON, 1, "Write disponibles first.", "6 not written yet"),
+        ("", 1, "reinas.py is empty.", "6 failed"),
         ("def disponibles(o, n=8):\n    return []\n", 1, "FAILURES", "1 failed, 5 not written yet"),
         (REFERENCE, 0, "Hand in reinas.py.", "6 passed"),
     ],
-    ids=["unwritten", "wrong", "right"],
+    ids=["unwritten", "empty", "wrong", "right"],
 )
 def test_pytest_counts_unwritten_tasks_apart(tmp_path, text, status, advice, count):
     write(tmp_path, {**files(), "reinas.py": text})
@@ -78,7 +90,7 @@ def test_under_pytest_a_mistake_has_its_call_board_and_hint(tmp_path):
 def test_the_line_of_an_unlisted_slip_is_found_and_the_edit_is_not_given(tmp_path):
     text = changed('fila[c] = "*"', 'fila[c - 1] = "*"')
     _state, said = results(tmp_path, {"a": text}, seconds=120)["a"]["pintaTablero"]
-    assert f'line {line_of(text, "fila[c - 1]")}:         fila[c - 1] = "*"' in said
+    assert f'line {line_of(text, "fila[c - 1]")}: fila[c - 1] = "*"' in said
     assert "One small change" in said and "fila[c]" not in said
 
 
@@ -101,7 +113,10 @@ def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
     text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")
     found = results(tmp_path, {"a": text})["a"]
     assert list(states(found).values()) == ["failed", "waiting", "waiting"]
-    assert f"line {line_of(text, 'k += 0')}:             k += 0" in found["disponibles"][1]
+    said = found["disponibles"][1]
+    assert said.startswith("This loop never ends.")
+    assert f"line {line_of(text, 'while True')}: while True:" in said
+    assert re.search(rf"{line_of(text, 'k += 0')} +k \+= 0", said)
 
 
 def test_a_function_that_would_end_python_fails_alone(tmp_path):
@@ -117,7 +132,7 @@ def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tm
     text = changed("    for c in reinas:", "    for c in reinas")
     said = pressing_run(tmp_path, text, "pt").stdout
     assert said.count("✗") == 1 and "terminar com :" in said
-    assert f"linha {line_of(text, 'for c in reinas')}:     for c in reinas" in said
+    assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
 
 
 def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
@@ -130,7 +145,7 @@ def test_a_second_module_is_loaded(tmp_path):
     write(tmp_path, {"ayuda.py": "def disponibles(ocup, n=8):\n    return ocup + 1\n"})
     main = "from ayuda import disponibles\n" + program("", ["disponibles"])
     said = pressing_run(tmp_path, main).stdout
-    assert "ayuda.py, line 2:     return ocup + 1" in said and "hand that file in too" in said
+    assert "ayuda.py, line 2: return ocup + 1" in said and "hand that file in too" in said
 
 
 def test_exit_is_there_as_it_is_in_the_grader(tmp_path):

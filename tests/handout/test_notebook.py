@@ -1,5 +1,6 @@
 """The notebook, in a real kernel with no other file beside it."""
 
+import re
 import shutil
 import sys
 
@@ -40,7 +41,8 @@ def kernel(tmp_path):
             if message["parent_header"].get("msg_id") == request["header"]["msg_id"]:
                 shown["text/plain"] += message["content"].get("text", "")
                 shown["text/plain"] += message["content"].get("evalue", "")
-                shown |= message["content"].get("data", {})
+                data = message["content"].get("data", {})
+                shown |= data | {"text/plain": shown["text/plain"] + data.get("text/plain", "")}
                 if message["content"].get("execution_state") == "idle":
                     return shown if cell == WATCH else shown["text/plain"]
 
@@ -145,7 +147,8 @@ def test_the_notebooks_check_and_the_graders_page_name_the_same_place(kernel, tm
     next(cell for cell in book.cells if cell.id == "pintaTablero").source = crashing
     write(tmp_path / "class", {"ana.ipynb": nbformat.writes(book)})
     queens("grade", "class", "--out", "out", "--jobs", "1", cwd=tmp_path)
-    assert place in (tmp_path / "out/feedback/ana.html").read_text("utf-8")
+    page = (tmp_path / "out/feedback/ana.html").read_text("utf-8")
+    assert place in re.sub("</?a[^<>]*>", "", page)
 
 
 def test_none_of_the_handouts_cells_is_reported_as_left_out(tmp_path):

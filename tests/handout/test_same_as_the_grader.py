@@ -51,7 +51,7 @@ def test_nine_in_ten_mistakes_get_the_graders_title_and_hint(at_home):
         for label, said in named
         # For a syntax error, both give the advice on its line in place of the general hint.
         if named_in(said) == [label]
-        and (label == "syntax-error" or said.endswith(wrapped(ENGLISH(BY_ID[label].hint))))
+        and (label == "syntax-error" or f"\n{wrapped(ENGLISH(BY_ID[label].hint))}\n" in f"{said}\n")
     ]
     assert len(named) > 140 and len(same) >= 0.9 * len(named)
     assert {"not-returned", "waits-for-input", "counter-not-global"} <= set(same)

@@ -104,7 +104,7 @@ def test_an_old_or_untidy_notebook_gives_its_code_cells(tmp_path, content):
         ("work.pdf", b"%PDF-1.4", "The .py or .ipynb file is needed"),
         ("reinas.py", b"%PDF-1.4", "The .py or .ipynb file is needed"),
         ("reinas.py", b"{\\rtf1 def}", "The .py or .ipynb file is needed"),
-        ("reinas.ipynb", "<!DOCTYPE html><p>Sign in</p>", "The .py or .ipynb file is needed"),
+        ("reinas.ipynb", "<!DOCTYPE html><p>Sign in</p>", "It is a web page"),
         ("Reinas.java", "class Reinas {}", "The .py or .ipynb file is needed"),
         ("work.rar", b"Rar!", "A zip, or the file itself"),
         ("work.zip", zipped({"reinas.py": CODE})[:-9], "damaged"),

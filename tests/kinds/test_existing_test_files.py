@@ -290,7 +290,7 @@ def test_the_same_under_pytest_with_the_kits_plugin(lesson, all_wrong, tmp_path)
         ("due", "due(datetime.date(2026, 2, 27), 2) returned datetime.date(2026, 2, 27), but it"),
         ("ask_age", "typed = iter(['ten', '10'])"),
         ("ask_age", "It should print: A number, please"),
-        ("copy_upper", "the file b.txt holds 'sí'. A right one holds 'SÍ'."),
+        ("copy_upper", "the file b.txt holds 'sí'. It should hold 'SÍ'."),
         ("bigger", "Box(size=<Size.LARGE: 2>, weight=2)"),
         ("apply_twice", "apply_twice(function, 5) returned 6, but it should return 7."),
     ],

@@ -33,7 +33,7 @@ def test_it_marks_the_first_printed_difference():
 def test_a_crash_shows_the_students_own_line_by_cell_and_what_the_error_means():
     text = told(REFERENCE, "x = 1", "def pintaTablero(reinas):\n    print(reinas[99])")
     assert "IndexError: list index out of range" in text
-    assert "cell “def pintaTablero”, line 2:     print(reinas[99])" in text
+    assert "cell “def pintaTablero”, line 2: print(reinas[99])" in text
     assert "a position that it does not have" in text
 
 
@@ -41,7 +41,12 @@ def test_an_endless_loop_shows_what_was_running():
     text = told(
         "def hayConflicto(pila):\n    i = 0\n    while i < 5:\n        pila[0]\n    return 0"
     )
-    assert "    line 3:     while i < 5:\n    line 4:         pila[0]\n\n" in text
+    assert "    line 3: while i < 5:\n\nWhat never changes in the loop: i." in text
+    assert """\
+        3  while i < 5:
+        4      pila[0]
+    >   3  while i < 5:
+""" in text  # fmt: skip
 
 
 def test_a_broken_helper_of_two_tasks_is_told_once():
@@ -57,9 +62,9 @@ def hayConflicto(pila):
     assert "Fix this first: pintaTablero, hayConflicto" in text and "Then" not in text
 
 
-def test_two_mistakes_in_one_task_are_both_told_and_neither_is_named():
+def test_two_mistakes_in_one_task_are_both_told_and_named():
     result = graded(changed("    return libres", "    ocup.clear()\n    return libres[::-1]"))
-    assert result.report.tasks["disponibles"].mistake is None
+    assert result.report.tasks["disponibles"].mistakes == ["changes-argument", "unordered"]
     text = " ".join(feedback_text(result, ENGLISH).split())
     assert "in ascending order" in text and "had become []" in text
 

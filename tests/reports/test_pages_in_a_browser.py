@@ -23,6 +23,7 @@ from tests.kit import (
 
 SCRIPT = "<script>document.title = 'forged'</script><img src=x onerror=alert(1)>"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SEARCH = ".player:not(.own-run)"
 STUDENTS = {
     "ana.py": REFERENCE,
     "beto.py": changed("(c, c + k, c - k):", "(c, c + k):"),
@@ -98,11 +99,11 @@ def test_the_player_opens_where_the_searches_part_and_steps_both_ways(visit):
     assert state(page, 1) == (TRIED[17], ["Filled = 0"])
     sheet, queen = (page.locator(f".player {x}").first.bounding_box() for x in ("rect", ".top"))
     assert queen["x"] + queen["width"] < sheet["x"] + sheet["width"]
-    page.get_by_role("button", name="Back").click()
+    page.locator(SEARCH).get_by_role("button", name="Back").click()
     assert state(page)[0] == state(page, 1)[0] == TRIED[16]
     assert page.locator(".attack").count() == 2
     page.keyboard.press("Space")
-    page.get_by_role("button", name="Forward").click()
+    page.locator(SEARCH).get_by_role("button", name="Forward").click()
     assert state(page, 1)[0] == TRIED[18]
 
 
@@ -145,7 +146,7 @@ def test_with_scripts_off_the_search_and_each_lost_points_reason_can_be_read(bro
         assert sorted(page.locator(".reason").all_inner_texts()) == sorted(r for _, r in reasons)
         assert lost and all(check["title"].replace("`", "") in points for check in lost)
     page.goto((out / "feedback" / "carla.html").as_uri())
-    assert re.search(r"(?s)\(2, 5\).*off the board", page.locator(".player").inner_text())
+    assert re.search(r"(?s)\(2, 5\).*off the board", page.locator(SEARCH).inner_text())
     page.close()
 
 
