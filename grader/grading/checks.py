@@ -26,6 +26,7 @@ from grader.grading.bindings import Bindings
 from grader.grading.chance import seeded
 from grader.grading.library_asserts import as_a_plain_assert
 from grader.grading.package import forget_other_exercises
+from grader.grading.plain_checks import plain_checks
 from grader.grading.student import Fixtures
 from grader.grading.student_module import StudentModule
 from grader.i18n import Message, _
@@ -76,6 +77,7 @@ class Checks:
         if self._errors:
             raise self._errors[0]
         self._bindings = Bindings(folder)
+        self._plain = plain_checks(self._session)
         slips.require_none(folder, self._session.items, self._skipped_files)
         self.all = sorted(_described(self._session.items), key=lambda check: check.about)
         for item in self._session.items:
@@ -193,6 +195,24 @@ class Checks:
         if self._fixtures and all(isinstance(earlier, _SKIPS) for earlier in self._errors):
             self._calls_until_the_error = calls_of(self._fixtures.student)
         self._errors.append(error)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Function) -> bool | None:
+        """A plain check is simply called. pytest's own steps take longer than most checks do."""
+        if (parameters := self._plain.get(item)) is None:
+            return None
+        fixtures = self._current_fixtures(item)
+        try:
+            fixtures.begin(self._bindings)
+            given = {"student": fixtures.student, "reference": fixtures.reference}
+            given |= item.callspec.params if hasattr(item, "callspec") else {}
+            if item.obj(**{name: given[name] for name in parameters}) is not None:
+                raise pytest.PytestReturnNotNoneWarning
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            self._note(error)
+        return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self) -> None:

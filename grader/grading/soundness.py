@@ -16,6 +16,7 @@ from grader.i18n import ENGLISH
 from grader.judge.allowance import OverLimit
 from grader.judge.attempts import Attempt, Judge
 from grader.judge.guest.outline import FUNCTION
+from grader.judge.reuse import Reusable
 from grader.judge.rubric import Skipped
 from grader.judge.tasks import Check
 
@@ -34,6 +35,7 @@ def sound(exercise: Exercise) -> Exercise:
             _remember(exercise)
         exercise.reference.note_the_usual_cases()
         exercise.is_sound = True
+        exercise.passes, exercise.lines = Reusable(), Reusable()
     return exercise
 
 

@@ -68,12 +68,11 @@ def dedented(lines: Sequence[SourceLine]) -> list[SourceLine]:
 
 
 def run_table(run: OwnRun, say: Translator) -> str:
-    """The steps that lead up to the one that matters, which is marked."""
+    """The steps that lead up to the one that matters, which is marked, or else the first ones."""
     steps = run.steps
+    last = run.start if run.why or run.start else min(_ROWS, len(steps)) - 1
     # A `return` is two steps on one line, of which the second says more.
-    shown = [
-        at for at in range(run.start + 1) if at == run.start or not _is_told_by_the_next(run, at)
-    ]
+    shown = [at for at in range(last + 1) if at == last or not _is_told_by_the_next(run, at)]
     shown = shown[-_ROWS:]
     lines = dedented([run.code[steps[at].line] for at in shown])
     codes = [one_line(line.text, _CODE_WIDTH) for line in lines]

@@ -11,7 +11,7 @@ from grader.judge.cases import Hidden
 from grader.judge.failures import Failure, Verdict
 from grader.judge.guest.outline import CONSTANT, FUNCTION, SCRIPT_TASK
 from grader.judge.guest.variants import NOTHING, Variant, has_the_same_functions
-from grader.judge.rubric import Rubric, Skipped
+from grader.judge.rubric import Passed, Rubric, Skipped
 from grader.judge.session import NeverLoads, Session
 from grader.judge.source import Source
 from grader.judge.task_run import TaskRun
@@ -205,9 +205,30 @@ class Judge:
         return TaskRun(task, Caller(session, expected, options), expected)
 
     def attempt(self, task: Task, session: Session, until_failure: bool = False) -> Attempt:
-        run = self.run_of(task, session)
+        """Run the task's checks, unless the same code has passed them for a classmate."""
+        run, passes, allowance = (
+            self.run_of(task, session),
+            self._rubric.passes,
+            self._source.allowance,
+        )
+        if passes and not run.obstacle() and (passed := passes.find(run)):
+            allowance.charge(passed.fuel)
+            run.exact_calls = dict.fromkeys(passed.exact_calls)
+            attempt, prints = Attempt(run, passed.checks, {}), passed.prints
+        else:
+            used_before = allowance.used
+            attempt = self._checked(run, until_failure)
+            prints = not task.prints and any(reply.output for reply in run.seen.values())
+            if passes and not attempt.failures:
+                fuel = allowance.used - used_before
+                passes.keep(run, Passed(attempt.checks, prints, fuel, tuple(run.exact_calls)))
+        if prints:
+            self._printing_helpers.append(task.name)
+        return attempt
+
+    def _checked(self, run: TaskRun, until_failure: bool) -> Attempt:
         obstacle, counted, failures = run.obstacle(), [], {}
-        for check in self._rubric.by_task[task.name]:
+        for check in self._rubric.by_task[run.task.name]:
             try:
                 failure = obstacle or self._rubric.run_check(check, run)
             except Skipped:
@@ -219,10 +240,9 @@ class Judge:
                 failures[check.name] = failure
                 if until_failure:
                     break
-        if failures and not (until_failure or session.borrows):  # To explain it takes every reply.
+        if failures and not (until_failure or run.session.borrows):
+            # To explain it takes every reply.
             list(run.replies(tuple(case for case in run.first_calls if case not in run.seen)))
-        if not task.prints and any(reply.output for reply in run.seen.values()):
-            self._printing_helpers.append(task.name)
         return Attempt(run, counted, failures)
 
 

@@ -46,7 +46,7 @@ def explain(
     """Why an attempt failed. The search for the line ends at `deadline`, by `time.monotonic`."""
     run, named = attempt.run, named_mistakes(attempt, rubric)
     is_wanted = time.monotonic() < deadline and _needs_a_line(attempt, named)
-    located = locate(attempt, rubric, deadline) if is_wanted else Located()
+    located = locate(attempt, rubric, deadline, is_brief=bool(named)) if is_wanted else Located()
     if named:
         causes = [_causes(attempt, one)[0] for one in named]
     else:
@@ -56,8 +56,8 @@ def explain(
     for at, one in enumerate(named):
         findings[at] = _under_its_name(findings[at], one.mistake, run, program)
     lines = tuple(sorted(place.line for place in located.places))
-    if told[0][1].title and {place.kind for place in located.places} == {"missing"}:
-        # The line beside which one is missing would be taken for the cause. The loop says more.
+    if told[0][1].title and _is_missing_after_a_block(located):
+        # That line would be taken for the cause. The loop says more.
         one_more = _("One more line is enough to end the loop.")
         findings[0], lines = replace(findings[0], hint=_joined(findings[0].hint, one_more)), ()
     elif located.places:
@@ -71,6 +71,10 @@ def explain(
         f if f.hint else replace(f, hint=_BY_HAND if f.call else _READ_AGAIN) for f in findings
     )
     return Explanation(mistakes, tuple(hinted), lines or _lines_of_trouble(attempt, told[0][1]))
+
+
+def _is_missing_after_a_block(located: Located) -> bool:
+    return {place.kind for place in located.places} == {"missing-after"}
 
 
 def _needs_a_line(attempt: Attempt, named: list[Named]) -> bool:
@@ -157,7 +161,7 @@ def _told(
     failure: Failure, run: TaskRun, rubric: Rubric, program: Program
 ) -> tuple[Finding, Trouble]:
     steps = stepped(failure, run)
-    trouble = trouble_of(failure, run, steps[0].loop if steps else None)
+    trouble = trouble_of(failure, run, steps[0] if steps else None)
     case = failure.reply.case if failure.reply else None
     played = steps and own_run(*steps, failure, run, program)
     if played and case and rubric.run_drawing:

@@ -30,13 +30,15 @@ from grader.judge.responses import EditFound, EditsTried, Step
 from grader.judge.rubric import Rubric
 from grader.judge.runner import Trap
 from grader.judge.session import NeverLoads, Session
+from grader.judge.task_run import TaskRun
 from grader.judge.typos import typos_in
 
 SEARCH_FUEL = 6_000_000_000
 MAX_LINES = 3
 _AT_ONCE = 30
-_FIRST_EDITS = 3  # That a second one is looked for after.
-_MOST_SCORED = 60
+_BRIEF_RANK = 1
+_FIRST_EDITS = 2  # That a second one is looked for after.
+_MOST_SCORED = 30
 _MOST_SAMPLES = 15  # Right ones, and as many wrong ones.
 _SAMPLES_FUEL = 4_000_000
 _REQUEST_FUEL = 600_000_000
@@ -58,18 +60,46 @@ class Located(NamedTuple):
     is_a_pair: bool = False
     mistakes: Sequence[Mistake] = ()  # Of a pair: what is left once the other edit is made.
 
+    def moved(self, down: int) -> "Located":
+        return self._replace(places=[p._replace(line=p.line + down) for p in self.places])
 
-def locate(attempt: Attempt, rubric: Rubric, deadline: float = math.inf) -> Located:
-    """Up to three lines, the least intrusive edit's first. `deadline` is by `time.monotonic`."""
+
+def locate(
+    attempt: Attempt, rubric: Rubric, deadline: float = math.inf, is_brief: bool = False
+) -> Located:
+    """Up to three lines, the least intrusive edit's first. `deadline` is by `time.monotonic`.
+
+    A brief search tries only the least intrusive edits, and no pairs.
+    """
+    run, known = attempt.run, rubric.lines
+    if known is None or run.function is None or deadline < math.inf:
+        return _searched(attempt, rubric, deadline, is_brief)
+    # A classmate's function may stand elsewhere in the file, but an edit is of its very text.
+    top, lines = run.function.line, run.session.source.lines
+    steps = (run.session.outline.steps[at] for at in _editable(run))
+    text = tuple((step.line - top, *lines[step.line - 1 : step.last]) for step in steps)
+    if (located := known.find(run, (text, is_brief))) is None:
+        located = _searched(attempt, rubric, deadline, is_brief).moved(-top)
+        known.keep(run, located, (text, is_brief))
+    return located.moved(top)
+
+
+def _searched(attempt: Attempt, rubric: Rubric, deadline: float, is_brief: bool) -> Located:
     found: dict[int, Place] = {}
     with suppress(OverLimit, NeverLoads, Hidden), ExitStack() as sessions:
         search = _Search(attempt, rubric, sessions, Allowance(SEARCH_FUEL))
-        search.search(found, deadline)
+        search.search(found, deadline, _BRIEF_RANK if is_brief else math.inf)
+        if is_brief:
+            return _fewest(found)
         if not found and any(f.allows_other_answers for f in attempt.failures.values()):
             search.accept_any_new_answer()
             search.search(found, deadline)
         if not found:
             return _pair(search, rubric, deadline)
+    return _fewest(found)
+
+
+def _fewest(found: dict[int, Place]) -> Located:
     places = sorted(found.values())
     if len(places) > MAX_LINES:
         places = [place for place in places if place.rank == places[0].rank]
@@ -120,7 +150,7 @@ class _Search:
         failing = [probe for failure in failures if (probe := self._probe(failure))][:3]
         # A probe is followed line by line, so an expensive call is left to the checks.
         self._failing = [probe for probe in failing if probe["steps"] < 3 * failing[0]["steps"]]
-        exact = [reply.case for reply in self._run.seen.values() if reply.exact]
+        exact = self._exact_cases
         self._probes = self._failing + [
             self._probe_of(c)
             for c in exact[:: len(exact) // 6 + 1]
@@ -129,8 +159,27 @@ class _Search:
         # A failing call refutes most edits. If it is expensive, a cheap one goes first.
         self._probes.sort(key=lambda probe: probe["steps"] * (1 if probe in self._failing else 2))
 
+    @cached_property
+    def _exact_cases(self) -> list[Case]:
+        """Calls on which the program as written gave just the reference's replies."""
+        seen = self._run.seen
+        conversed = [case for case in self._conversed(self._run) if case not in seen]
+        return [reply.case for reply in seen.values() if reply.exact] + conversed
+
+    def _conversed(self, run: TaskRun) -> list[Case]:
+        """The first of a run's `exact_calls`, each with the reference's reply to it alone."""
+        cases = list(run.exact_calls)[:_MOST_SAMPLES]
+        for case in cases:
+            with suppress(Hidden):
+                self._rubric.expected.answer((case,))
+        return [case for case in cases if case.right and case.right.finished]
+
     def search(
-        self, found: dict[int, Place], deadline: float, is_a_second_edit: bool = False
+        self,
+        found: dict[int, Place],
+        deadline: float,
+        highest_rank: float = math.inf,
+        is_a_second_edit: bool = False,
     ) -> None:
         number, count, enough = 0, self._plan(), 1 if is_a_second_edit else MAX_LINES + 1
         while number < count and len(found) < enough and time.monotonic() < deadline:
@@ -148,18 +197,21 @@ class _Search:
                 self._plan()
                 continue
             number = max(tried.next, number + 1)
+            if tried.rank > highest_rank and not (found or tried.passing):
+                return
             if any(place.rank + 1 < tried.rank for place in found.values()):
                 return  # What is left is far more intrusive than what was found.
             self._promising.update(tried.promising)
             edit = tried.passing
-            if edit and self._is_sound(edit) and self._confirms(edit):
-                if self._is_a_bypass(tried.next - 1):
+            if edit and self._is_sound(edit) and (fixed := self._run_if_it_passes(edit)):
+                if self._is_a_bypass(tried.next - 1, fixed):
                     self._promising.pop(tried.next - 1, None)
                 else:
                     found[edit.line], self.last_found = Place(edit.rank, edit.line, edit.kind), edit
 
-    def _is_a_bypass(self, number: int) -> bool:
-        samples = self._failing + self._samples
+    def _is_a_bypass(self, number: int, fixed: TaskRun) -> bool:
+        """A check stops at its first failure, so only the `fixed` run has made its later calls."""
+        samples = self._failing + self._samples + self._sampled(self._conversed(fixed))
         reply = self._session.ask_guest(
             "is_a_bypass", _REQUEST_FUEL, number=number, samples=samples
         )
@@ -186,16 +238,16 @@ class _Search:
     @cached_property
     def _samples(self) -> list[dict[str, Any]]:
         """A wider choice of cheap calls, on which the program is right and on which it is wrong."""
-        own = [r for r in self._run.seen.values() if r.case.task == self._run.task.name]
-        known = [
-            r for r in own if r.case.right and not r.waits and r.case.work < _MOST_PROBE_FUEL / 10
-        ]
-        chosen = []
-        for is_exact in (True, False):
-            cases, room = [r.case for r in known if r.exact == is_exact], _SAMPLES_FUEL
-            for case in cases[:: len(cases) // _MOST_SAMPLES + 1]:
-                if (room := room - case.work) > 0:
-                    chosen.append(self._probe_of(case))
+        replies = self._run.seen.values()
+        wrong = [r.case for r in replies if r.case.right and not (r.exact or r.waits)]
+        return self._sampled(self._exact_cases) + self._sampled(wrong)
+
+    def _sampled(self, cases: list[Case]) -> list[dict[str, Any]]:
+        own = [c for c in cases if c.task == self._run.task.name and c.work < _MOST_PROBE_FUEL / 10]
+        chosen, room = [], _SAMPLES_FUEL
+        for case in own[:: len(own) // _MOST_SAMPLES + 1]:
+            if (room := room - case.work) > 0:
+                chosen.append(self._probe_of(case))
         return chosen
 
     def accept_any_new_answer(self) -> None:
@@ -205,26 +257,21 @@ class _Search:
         self._probes = list(filter(None, map(self._probe, failures)))
 
     def _plan(self) -> int:
-        run, outline = self._run, self._session.outline
-        others = {name for task, name in outline.names.items() if task != run.task.name}
-        own = set(run.function.own_names if run.function else ()) - others
-        editable = [
-            at for at in self._session.variant.steps if own.intersection(outline.steps[at].names)
-        ]
-        if run.task.kind == SCRIPT_TASK:
-            editable = [at for at, step in enumerate(outline.steps) if step.defines not in others]
+        if not self._failing:
+            return 0
+        run = self._run
         reply = self._session.ask_guest(
             "plan_edits",
             _REQUEST_FUEL,
             lines=self._lines,
             options=run.caller.options._replace(wrapped=()),
             same_text=self._rubric.expected.same_text,
-            editable=editable,
+            editable=_editable(run),
             failing=self._failing,
             typos=typos_in(self._attempt.failures.values()),
         )
         count = decode(reply, int)
-        return count if isinstance(count, int) and self._failing else 0
+        return count if isinstance(count, int) else 0
 
     def _statement_at(self, line: int) -> Step | None:
         return next((s for s in self._session.outline.steps if s.line <= line <= s.last), None)
@@ -233,14 +280,14 @@ class _Search:
         """The student's code could have forged it."""
         return edit.kind in TO_QUESTION and self._statement_at(edit.line) is not None
 
-    def _confirms(self, edit: EditFound) -> bool:
+    def _run_if_it_passes(self, edit: EditFound) -> TaskRun | None:
         with ExitStack() as sessions:
             try:
-                failures = self.attempt_with(edit, sessions, until_failure=True).failures
+                attempt = self.attempt_with(edit, sessions, until_failure=True)
             except GraderFault:
-                return False
-        self._probes += filter(None, map(self._probe, failures.values()))
-        return not failures
+                return None
+        self._probes += filter(None, map(self._probe, attempt.failures.values()))
+        return None if attempt.failures else attempt.run
 
     def attempt_with(self, edit: EditFound, sessions: ExitStack, until_failure: bool) -> Attempt:
         """The task's checks, on the program with that edit in it."""
@@ -249,9 +296,10 @@ class _Search:
         cells = _with_statement(session.source.cells, step, edit.text)
         source = self._rubric.expected.source(cells, self.allowance, session.source.modules)
         judge = Judge(self._rubric, source, sessions)
-        edited = sessions.enter_context(
-            closing(Session(source, session.variant, session.stand_ins))
-        )
+        edited = judge.own
+        if (edited.variant, edited.stand_ins) != (session.variant, session.stand_ins):
+            edited = Session(source, session.variant, session.stand_ins)
+            sessions.callback(edited.close)
         return judge.attempt(self._run.task, edited, until_failure)
 
     def line_before(self, edit: EditFound, line: int) -> int:
@@ -321,6 +369,16 @@ class _Search:
                 right.spied if spied else None,
             ],
         }
+
+
+def _editable(run: TaskRun) -> list[int]:
+    """The steps that hold the task's own code, and no other task's."""
+    outline = run.session.outline
+    others = {name for task, name in outline.names.items() if task != run.task.name}
+    if run.task.kind == SCRIPT_TASK:
+        return [at for at, step in enumerate(outline.steps) if step.defines not in others]
+    own = set(run.function.own_names if run.function else ()) - others
+    return [at for at in run.session.variant.steps if own.intersection(outline.steps[at].names)]
 
 
 def _with_statement(cells: Sequence[str], step: Step, text: list[str]) -> list[str]:

@@ -130,6 +130,7 @@ class Function:
     reaches: tuple[str, ...] = ()  # The other tasks that it may call.
     uses: tuple[str, ...] = ()  # Every global name that it may use, its own included.
     own_names: tuple[str, ...] = ()  # Those that it uses other than through another task.
+    fingerprint: str = ""  # Of the code that it uses, if that can be told from the rest.
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class Outline:
     compiled: str  # The steps' code, which the host only carries from one instance to the next.
     steps: tuple[Step, ...]
     variants: Variants
+    fingerprint: str  # Of all its code.
     names: dict[str, str]  # By task: the name that the file uses for it.
     functions: dict[str, Function]  # By task, for the tasks that a statement defines.
     suspects: dict[str, tuple[int, ...]]  # By task: the steps that may be harmful try-outs.

@@ -1,12 +1,15 @@
 """What the judge needs of an exercise."""
 
 from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
 
+from grader.judge.cases import Case
 from grader.judge.expected import Expected
 from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
 from grader.judge.mistakes import Evidence, Mistake
 from grader.judge.player import RunDrawing
+from grader.judge.reuse import Reusable
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
 from grader.judge.tasks import Check, Task
@@ -14,6 +17,15 @@ from grader.judge.tasks import Check, Task
 
 class Skipped(Exception):
     """The check has no points, to win or to lose."""
+
+
+class Passed(NamedTuple):
+    """A task that passed all its checks."""
+
+    checks: list[Check]  # Those that were not skipped.
+    prints: bool  # It printed something, though its answer is what it returns.
+    fuel: int
+    exact_calls: tuple[Case, ...]  # As its `TaskRun` had them.
 
 
 class Rubric(ABC):
@@ -28,6 +40,9 @@ class Rubric(ABC):
 
     expected: Expected
     by_task: dict[str, list[Check]]
+    # Where many students are judged: the tasks that they passed, and the lines that were found.
+    passes: Reusable[Passed] | None = None
+    lines: Reusable[Any] | None = None
 
     @property
     def tasks(self) -> dict[str, Task]:

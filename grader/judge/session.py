@@ -66,9 +66,10 @@ class Session:
         self.stand_ins = tuple(stand_ins)
         self.requests_made = 0
         self.uses_a_snapshot = False
-        self._shared = source.instance()
+        self._shared: Instance | None = None  # The program is loaded in it, while it is alive.
         self._new: Instance | None = None  # It holds the latest module, if `_shared` does not.
         self._idle: Instance | None = None  # A conversation has ended in it.
+        self._was_loaded = False
         self._since_load: list[Request] = []
         self._first_load_fuel = self._fuel_per_load = 0
         try:
@@ -92,9 +93,7 @@ class Session:
             is_new = in_a_new_instance and not request.continues
             self._replace_new(self._start(self.source.instance()) if is_new else None)
         self._since_load.append(request)
-        if not (self._new or self._shared.alive):
-            self._load()
-        instance, allowance = self._new or self._shared, self.source.allowance
+        instance, allowance = self._new or self._loaded(), self.source.allowance
         loads = 0 if request.continues else len(request.scenarios)
         loading = loads * (self._first_load_fuel if self._new else self._fuel_per_load)
         body, used = instance.request(
@@ -129,9 +128,13 @@ class Session:
 
     def ask_guest(self, name: str, fuel: int, **arguments: Any) -> str | Trap:
         """Any other request of guest/server.py, with the file loaded."""
-        if not self._shared.alive:
+        return self.source.request(self._loaded(), name, fuel, **arguments).body
+
+    def _loaded(self) -> Instance:
+        if not (self._shared and self._shared.alive):
             self._load()
-        return self.source.request(self._shared, name, fuel, **arguments).body
+        assert self._shared is not None
+        return self._shared
 
     @property
     def borrows(self) -> bool:
@@ -141,6 +144,9 @@ class Session:
     def instance_for_a_conversation(self) -> Instance:
         """It has the program, and nothing that an earlier module could have left."""
         idle, self._idle = self._idle, None
+        is_clean = not (self.requests_made or self.uses_a_snapshot or self.source.has_imports)
+        if idle is None and is_clean and self._shared and self._shared.alive:
+            idle, self._shared = self._shared, None  # Many exercises need no other instance.
         return idle or self._start(self.source.instance())
 
     def take_back(self, instance: Instance) -> None:
@@ -152,13 +158,12 @@ class Session:
 
     @property
     def reached(self) -> int:
-        return self._shared.reached
+        return self._shared.reached if self._shared else -1
 
     def close(self) -> None:
-        self._shared.close()
+        for instance in filter(None, (self._shared, self._idle)):
+            instance.close()
         self._replace_new(None)
-        if self._idle:
-            self._idle.close()
 
     def _replace_new(self, instance: Instance | None) -> None:
         if self._new:
@@ -201,8 +206,8 @@ class Session:
         return instance
 
     def _load(self) -> SetUp:
-        while isinstance(set_up := self._try_to_load(), int):
-            self._shared.close()
+        while isinstance(set_up := self._try_to_load(shared := self._new_shared()), int):
+            shared.close()
             if self.variant.live:
                 raise NeverLoads
             if set_up not in self._steps:  # It lied.
@@ -210,30 +215,33 @@ class Session:
             self.source.endless.add(set_up)
         if self._first_load_fuel - HOST_CALL_FUEL * len(self.variant.steps) > _EXPENSIVE_LOAD:
             self.uses_a_snapshot = True
-            self._count_as_set_up(self.source.request(self._shared, "keep", LOAD_FUEL).fuel)
-        if self._shared.alive:
-            self._fuel_per_load = self.source.request(self._shared, "restore", LOAD_FUEL).fuel
-        if not self._shared.alive:
+            self._count_as_set_up(self.source.request(shared, "keep", LOAD_FUEL).fuel)
+        if shared.alive:
+            self._fuel_per_load = self.source.request(shared, "restore", LOAD_FUEL).fuel
+        if not shared.alive:
             raise OverLimit(_("The code outside its functions builds too much data."))
+        self._was_loaded = True
         return set_up
 
+    def _new_shared(self) -> Instance:
+        if self._shared:
+            self._shared.close()
+        self._shared = self.source.instance()
+        return self._shared
+
     def _count_as_set_up(self, fuel: int) -> None:
-        """Loading it again after a trap is our doing, and counts only towards the total."""
-        if not self.requests_made:
+        """Loading it again is our doing, and counts only towards the total."""
+        if not self._was_loaded:
             self.source.allowance.reserve_for_set_up(fuel)
 
-    def _try_to_load(self) -> SetUp | int:
+    def _try_to_load(self, instance: Instance) -> SetUp | int:
         """What the top-level code left or, if it did not come to an end, the step that did not."""
-        if not self._shared.alive:
-            self._shared.close()
-            self._shared = self.source.instance()
-        self._start(self._shared)
         body, self._first_load_fuel = self.source.request(
-            self._shared, "set_up", LOAD_FUEL, rivals=self.outline.rivals
+            self._start(instance), "set_up", LOAD_FUEL, rivals=self.outline.rivals
         )
         self._count_as_set_up(self._first_load_fuel)
         set_up = decode(body, SetUp)
         if isinstance(set_up, Trap):
-            return self._shared.reached
+            return instance.reached
         lines = {line for line, crash in set_up.failures.items() if crash.kind == "MemoryError"}
         return next((at for at in self._steps if self.outline.steps[at].line in lines), set_up)

@@ -45,6 +45,9 @@ class TaskRun:
         self.seen: dict[Case, Reply] = {}  # Each as it is in a fresh module.
         self.cases: dict[Case, None] = {}  # All that were run in any way, in order.
         self.first_calls: dict[Case, None] = {}  # Those with which conversations began.
+        self.exact_calls: dict[Case, None] = {}  # Those of conversations that went as expected.
+        # Those of the module's names that conversations used. None stands for any of them.
+        self.names_used: set[str | None] = set()
         self._kept: dict[tuple[str, object], Any] = {}  # All other results, by what was asked.
         self._in_module: tuple[int, list[Case]] = 0, []  # After which request, and with what calls.
 

@@ -1,5 +1,6 @@
 """Where a call could not go on, Python's words for that, and ours."""
 
+import re
 from typing import NamedTuple
 
 from grader.i18n import Message, _
@@ -9,9 +10,12 @@ from grader.judge.guest import advice
 from grader.judge.guest.operations import CALL, SCRIPT
 from grader.judge.guest.syntax_advice import about_syntax
 from grader.judge.origins import Origin, crash_lines, failed_line
-from grader.judge.responses import StuckLoop
+from grader.judge.responses import Stepped, StuckLoop
 from grader.judge.task_run import TaskRun
 from grader.text import one_line
+
+MOST_LINES_OF_A_LOOP = 3  # A longer one is shown by its first.
+_NO_VALUE = re.compile(r"(?!.*\breturn[\s(\[-]+[^\s#]).+")  # Any line but `return something`.
 
 
 class Trouble(NamedTuple):
@@ -22,15 +26,17 @@ class Trouble(NamedTuple):
     title: Message | None = None
 
 
-def trouble_of(failure: Failure, run: TaskRun, loop: StuckLoop | None = None) -> Trouble:
-    """`loop` is the one that the call was seen to be stuck in, if there is one."""
+def trouble_of(failure: Failure, run: TaskRun, stepped: Stepped | None = None) -> Trouble:
+    """`stepped` is the failing call, line by line, if it could be run again."""
     reply, function = failure.reply, run.function
     if function and function.error:
         return _at(Origin(function.error[0], "SyntaxError", function.error[1]), run)
     if reply is None or reply.finished:
-        return Trouble(failure.lines)
-    if loop:
-        return _stuck(loop)
+        return (reply and stepped and _without_a_value(reply, run, stepped)) or Trouble(
+            failure.lines
+        )
+    if stepped and stepped.loop:
+        return _stuck(stepped.loop)
     if origin := failed_line(run, reply):
         return _at(origin, run)
     lines, kind = crash_lines(run, reply), reply.crash.kind if reply.crash else ""
@@ -44,7 +50,24 @@ def trouble_of(failure: Failure, run: TaskRun, loop: StuckLoop | None = None) ->
             name=lacking[0],
         )
         return Trouble((function.line,), reply.error(), hint)
+    if reply.ran_away and len(lines) > MOST_LINES_OF_A_LOOP:
+        lines = lines[:1]
     return Trouble(lines, reply.error() or None, _meaning(reply))
+
+
+def _without_a_value(reply: Reply, run: TaskRun, stepped: Stepped) -> Trouble | None:
+    """The line after which a function that must always return a value ended without one."""
+    last, case = stepped.steps[-1], reply.case
+    if reply.value is not None or case.kind != CALL or (last.depth, last.returned) != (1, "None"):
+        return None
+    rights = [c.right for c in (*run.seen, *run.exact_calls) if c.right and c.task == case.task]
+    if not case.right or any(right.value is None and right.finished for right in rights):
+        return None
+    if not _NO_VALUE.fullmatch("".join(run.session.source.lines[last.line - 1 : last.line])):
+        return None
+    return Trouble(
+        (last.line,), meaning=_("It ends without returning a value, which gives `None`.")
+    )
 
 
 def _meaning(reply: Reply) -> Message | None:

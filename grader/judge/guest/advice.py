@@ -48,6 +48,9 @@ TO_QUESTION = {
     "place": _("One small change here is enough. When, and how often, should this line run?"),
     "needed": _("One small change here is enough. What is this line for?"),
     "missing": _("One more line is enough, next to this one. What is left undone?"),
+    "missing-after": _(
+        "One more line is enough, after the block that ends here. What is left undone?"
+    ),
 }
 
 # By the kind of error and a pattern for its message, which say more than the kind alone.
@@ -64,6 +67,11 @@ _MEANS_HERE = [
         "TypeError",
         "positional argument|unexpected keyword",
         _("This call does not give the function the arguments that its `def` asks for."),
+    ),
+    (
+        "TypeError",
+        "'(str|tuple)' object does not support item assignment",
+        _("A text or a tuple cannot be changed in place. A new one has to be made."),
     ),
     ("TypeError", "is not callable", _("What stands before the brackets is not a function.")),
     (

@@ -2,19 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from .expression_edits import Expression
+from .shapes import NUMBER, UNKNOWN, Variables
 
 _ALIKE = [
     ["<", "<=", ">", ">=", "==", "!="], ["in", "not in"], ["is", "is not", "==", "!="],
-    ["and", "or"], ["+", "-", "*"], ["//", "/", "%"], ["+=", "-=", "="], ["==", "="], ["&", "|"],
+    ["and", "or"], ["==", "in"], ["!=", "not in"],
+    ["+", "-", "*"], ["//", "/", "%"], ["+=", "-=", "="], ["==", "="], ["&", "|"],
     ["True", "False", "None"], ["any", "all"], ["min", "max"], ["append", "extend"],
     ["remove", "pop", "discard"], ["if", "elif", "while"], ["break", "continue"],
 ]  # fmt: skip
 _WORD_OR_SIGN = re.compile(r"""#.*|"[^"]*"|'[^']*'|not in\b|is not\b|\w+|[-+<>=!]=|//|\*\*|\S""")
 _COMPARES = {*_ALIKE[0], *_ALIKE[1], *_ALIKE[2], *_ALIKE[3]}
-_AROUND = ("{}[:]", "abs({})", "str({})", "[{}]", "len({})", "sorted({})", "map(str, {})")
+_RESET = r"(?m)^\s+([\w\[\]]+ = (?:\d|\[\]|\[?[\"'].?[\"'].*|True|False))$"
 
 
 class Edit(NamedTuple):
@@ -28,41 +31,63 @@ class Edit(NamedTuple):
     new: list[str]
 
 
-def edits(lines: list[str], ran: set[int], typos: Sequence[Sequence[str]] = ()) -> Iterator[Edit]:
-    """`lines` is one top-level statement, and `ran` those of its lines that a failing call ran.
+def edits(
+    lines: list[str],
+    ran: Mapping[int, Variables],
+    typos: Sequence[Sequence[str]] = (),
+    has_a_type_error: bool = False,
+) -> Iterator[Edit]:
+    """`lines` is one top-level statement, and `ran` has those of them that a failing call ran.
 
     Each of the `typos` is a text, and another to put for it between quotes.
     """
     tree = ast.parse("\n".join(lines))
     nodes = list(ast.walk(tree))
-    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    names = list(dict.fromkeys([*(n.arg for n in nodes if isinstance(n, ast.arg)), *stored]))
+    stored = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    parameters = [n.arg for n in nodes if isinstance(n, ast.arg)]
+    names = list(dict.fromkeys([*parameters, *(n.id for n in stored)]))
     tests = [ast.unparse(n.test) for n in nodes if isinstance(n, ast.If | ast.While)]
-    for at in sorted(ran):
+    variables = {}
+    for at, seen in sorted(ran.items()):
+        # A line may use what it assigns itself. Of a line that was not seen, nothing is known.
+        own = {n.id for n in stored if n.lineno - 1 == at}
+        variables[at] = {
+            n: seen.get(n, UNKNOWN) for n in names if n in seen or n in own or not seen
+        }
         for text in _retyped(lines[at], typos):
             yield Edit(0, "text", at, at, at + 1, [text])
         for rank, kind, text in _of_words(lines[at]):
             yield Edit(rank, kind, at, at, at + 1, [text])
     for parent in nodes:
         for node in ast.iter_child_nodes(parent):
-            if (
-                isinstance(node, ast.expr)
-                and node.lineno - 1 in ran
-                and node.lineno == node.end_lineno
-            ):
-                at, line = node.lineno - 1, lines[node.lineno - 1].encode()
-                before, after = (
-                    line[: node.col_offset].decode(),
-                    line[node.end_col_offset :].decode(),
+            if isinstance(node, ast.expr) and node.lineno - 1 in ran:
+                at = node.lineno - 1
+                yield from _of_an_expression(
+                    node, parent, lines[at], variables[at], has_a_type_error
                 )
-                for rank, kind, text in _of_a_value(node, parent, line, names):
-                    yield Edit(rank, kind, at, at, at + 1, [before + text + after])
         for field in ("body", "orelse"):
             block = getattr(parent, field, None)
             if isinstance(block, list) and block and parent is not tree:
-                yield from _of_a_block(block, parent, lines)
-                yield from _missing(block, parent, lines, names)
-                yield from _unguarded(block, lines, tests)
+                yield from _of_a_block(block, parent, lines, ran)
+                if any(node.lineno - 1 in ran for node in block):
+                    yield from _missing(block, parent, lines, variables)
+                    yield from _unguarded([n for n in block if n.lineno - 1 in ran], lines, tests)
+        if isinstance(parent, ast.FunctionDef):
+            words = ["global"] if parent in tree.body else ["global", "nonlocal"]
+            yield from _declarations(parent, lines, words, names[len(set(parameters)) :])
+            yield from _returns_moved_to_the_end(parent, lines, ran)
+
+
+def _of_an_expression(
+    node: ast.expr, parent: ast.AST, text: str, variables: Variables, has_a_type_error: bool
+) -> Iterator[Edit]:
+    if node.lineno == node.end_lineno:
+        at, line = node.lineno - 1, text.encode()
+        before, after = line[: node.col_offset].decode(), line[node.end_col_offset :].decode()
+        for rank, kind, new in Expression(
+            node, parent, line, variables, has_a_type_error
+        ).changes():
+            yield Edit(rank, kind, at, at, at + 1, [before + new + after])
 
 
 def _retyped(line: str, typos: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -97,93 +122,6 @@ def _of_words(line: str) -> Iterator[tuple[int, str, str]]:
         yield 1, "return", margin + text.partition("=")[2].strip()
 
 
-def _of_a_value(
-    node: ast.expr, parent: ast.AST, line: bytes, names: list[str]
-) -> Iterator[tuple[int, str, str]]:
-    def text_of(part: ast.AST) -> str:
-        return line[part.col_offset : part.end_col_offset].decode()  # type: ignore[attr-defined]
-
-    text, value = text_of(node), getattr(node, "value", None)
-    if isinstance(getattr(node, "ctx", None), ast.Store) and not isinstance(node, ast.Tuple):
-        yield from ((2, "variable", name) for name in names if name != text)
-        return
-    if node is getattr(parent, "func", None) or isinstance(parent, ast.arg):
-        return
-    is_number = isinstance(node, ast.Constant) and type(value) is int
-    if is_number:
-        yield from ((0, "number", str(value + step)) for step in (1, -1))  # type: ignore[operator]
-    if isinstance(node, ast.Constant) and type(value) is str:
-        yield from (
-            (1, "text", other) for other in ('""', '" "', repr(value.strip()), repr(value + " "))
-        )
-    if isinstance(node, ast.Name) or is_number:
-        yield from ((2, "variable", name) for name in [*names, "0", "1"] if name != text)
-    if is_number:
-        yield from ((2, "variable", f"len({name})") for name in names)
-    is_amount = isinstance(node, ast.Name | ast.BinOp | ast.Subscript) or text.startswith("len(")
-    if is_amount and node is not getattr(parent, "value", None) or isinstance(parent, ast.Assign):
-        yield from ((1, "number", f"({text} {sign} 1)") for sign in "+-")
-    if isinstance(node, ast.Name | ast.BinOp | ast.Subscript | ast.Call) and not isinstance(
-        parent, ast.Expr
-    ):
-        yield from (
-            (2, "copy" if form == "{}[:]" else "value", form.format(text)) for form in _AROUND
-        )
-    if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter:
-        forms = ("list({})", "{}[:-1]", "{}[1:]", "range(len({}))", "range({})", "reversed({})")
-        yield from ((2, "value", form.format(text)) for form in forms)
-    if node is getattr(parent, "test", None) or isinstance(parent, ast.Return | ast.BoolOp):
-        yield 1, "comparison", f"(not {text})"
-    if node is getattr(parent, "test", None):
-        yield from ((1, "comparison", f"{name} and {text}") for name in names)
-    for left, right in pairwise(parent.values) if isinstance(parent, ast.BoolOp) else ():
-        if right is node and isinstance(left, ast.Compare) and left.lineno == node.lineno:
-            compared = text_of(left).removesuffix(text_of(left.comparators[-1]))
-            yield 1, "comparison", compared + text  # It was written as in speech: `c == a or b`.
-    if isinstance(node, ast.Name):  # A position taken for the item, or a function never called.
-        yield from ((2, "variable", f"{name}[{text}]") for name in names if name != text)
-        yield from ((2, "call", f"{text}({name})") for name in names if text not in names)
-    if isinstance(node, ast.BinOp) and isinstance(node.left, ast.List) and node.left.elts:
-        item = text_of(node.left.elts[0])
-        yield 1, "copy", f"[list({item}) for _ in range({text_of(node.right)})]"
-    if isinstance(node, ast.Attribute):
-        yield 0, "call", text + "()"
-    parts = [text_of(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-    if isinstance(
-        node,
-        ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.Call | ast.Subscript | ast.List | ast.Attribute,
-    ):
-        yield from ((1, "value", part) for part in parts)
-    if isinstance(node, ast.BinOp | ast.BoolOp | ast.Tuple | ast.List) and len(parts) == 2:
-        yield 1, "order", _swapped(text, *parts)
-    if isinstance(node, ast.Subscript) and isinstance(value, ast.Subscript):
-        yield 1, "order", f"{text_of(value.value)}[{parts[1]}][{text_of(value.slice)}]"
-    if isinstance(node, ast.Call):
-        yield from _of_a_call(parts[0], parts[1:], [text_of(word) for word in node.keywords], names)
-        if isinstance(node.func, ast.Attribute):  # Such as `x.sort()`, which gives None.
-            yield 1, "value", text_of(node.func.value)
-            yield 1, "value", f"{text_of(node.func.value)} + [{', '.join(parts[1:])}]"
-
-
-def _of_a_call(
-    function: str, given: list[str], keywords: list[str], names: list[str]
-) -> Iterator[tuple[int, str, str]]:
-    variants = [given[:at] + given[at + 1 :] + keywords for at in range(len(given))]
-    variants += [
-        [*given[:at], given[at + 1], given[at], *given[at + 2 :], *keywords]
-        for at in range(len(given) - 1)
-    ]
-    variants += [[*given, more, *keywords] for more in [*names, 'end=""', 'sep=""', "1", "-1"]]
-    variants += [given, ["1", *given], [f"({', '.join(given)})"]]
-    return ((1, "call", f"{function}({', '.join(variant)})") for variant in variants)
-
-
-def _swapped(text: str, one: str, other: str) -> str:
-    before, _one, rest = text.partition(one)
-    between, _other, after = rest.rpartition(other)
-    return before + other + between + one + after
-
-
 def _margin(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
@@ -192,14 +130,17 @@ def _placed(lines: list[str], margin: str) -> list[str]:
     return [margin + line.removeprefix(_margin(lines[0])) for line in lines]
 
 
-def _of_a_block(block: list[ast.stmt], parent: ast.AST, lines: list[str]) -> Iterator[Edit]:
+def _of_a_block(
+    block: list[ast.stmt], parent: ast.AST, lines: list[str], ran: Container[int]
+) -> Iterator[Edit]:
     """A statement is dropped, or moved: past its neighbour, into it, or out of its own block."""
     top, bottom = parent.lineno - 1, parent.end_lineno  # type: ignore[attr-defined]
     outside = _margin(lines[top])
     for index, node in enumerate(block):
         start, end = node.lineno - 1, node.end_lineno or 0
         own, gap = lines[start:end], [_margin(lines[start]) + "pass"]
-        yield Edit(1, "needed", start, start, end, gap)
+        if start in ran:
+            yield Edit(1, "needed", start, start, end, gap)
         if not isinstance(parent, ast.FunctionDef):
             after, before = lines[end:bottom], lines[top:start]
             yield Edit(0, "place", start, start, bottom, gap + after + _placed(own, outside))
@@ -250,44 +191,59 @@ def _unguarded(block: list[ast.stmt], lines: list[str], tests: list[str]) -> Ite
             yield Edit(rank, "place", start, start, end, guarded)
 
 
+def _returns_moved_to_the_end(
+    function: ast.FunctionDef, lines: list[str], ran: Container[int]
+) -> Iterator[Edit]:
+    """A `return` deep inside a loop gives the answer before all has been looked at."""
+    margin, bottom = _margin(lines[function.body[0].lineno - 1]), function.end_lineno or 0
+    if isinstance(function.body[-1], ast.For | ast.While):
+        for node in ast.walk(function.body[-1]):
+            if isinstance(node, ast.Return) and node.lineno - 1 in ran:
+                start, end = node.lineno - 1, node.end_lineno or 0
+                gap, moved = _margin(lines[start]) + "pass", _placed(lines[start:end], margin)
+                yield Edit(0, "place", start, start, bottom, [gap, *lines[end:bottom], *moved])
+
+
+def _declarations(
+    function: ast.FunctionDef, lines: list[str], words: list[str], names: list[str]
+) -> Iterator[Edit]:
+    """A `global` or a `nonlocal` is added. The line to look at is the first that uses its name."""
+    at = function.body[0].lineno - 1
+    for name in names:
+        using = next((i for i in range(at, len(lines)) if re.search(rf"\b{name}\b", lines[i])), at)
+        for word in words:
+            yield Edit(1, "scope", using, at, at, [f"{_margin(lines[at])}{word} {name}"])
+
+
 def _missing(
-    block: list[ast.stmt], parent: ast.AST, lines: list[str], names: list[str]
+    block: list[ast.stmt], parent: ast.AST, lines: list[str], variables: Mapping[int, Variables]
 ) -> Iterator[Edit]:
     """A statement is added at the start or the end of a block, or after a call."""
     text, margin = "\n".join(lines), _margin(lines[block[0].lineno - 1])
-    grown = dict.fromkeys(re.findall(r"(\w+)\.(?:append|add)\((.*)\)", text))
-    numbers = [n for n in names if re.search(rf"\b{n}\s*([-+]=|= -?\d|= len\(|<|>)", text)]
+    span = range(block[0].lineno - 1, block[-1].end_lineno or 0)
+    shapes = {name: shape for at in span for name, shape in variables.get(at, {}).items()}
+    numbers = [
+        name
+        for name, shape in shapes.items()
+        if shape in (NUMBER, UNKNOWN) and re.search(rf"\b{name}\s*([-+]=|= -?\d|= len\(|<|>)", text)
+    ]
     more = [f"{name} {sign}= 1" for name in numbers for sign in "+-"]
-    more += [line for name, item in grown for line in (f"{name}.pop()", f"{name}.remove({item})")]
-    resets = re.findall(r"(?m)^\s+([\w\[\]]+ = (?:\d|\[\]|\[?[\"'].?[\"'].*|True|False))$", text)
-    more += [
-        *resets,
-        *(
-            re.sub(r"= .*", f"= {v}", line)
-            for line in resets
-            if "]" in line.partition("=")[0]
-            for v in ("0", "False", "True", '"."')
-        ),
-    ]
-    last = [
-        "break",
-        "print()",
-        "return",
-        "return True",
-        "return False",
-        *(f"return {n}" for n in names),
-    ]
+    for name, item in dict.fromkeys(re.findall(r"(\w+)\.(?:append|add)\((.*)\)", text)):
+        more += [f"{name}.pop()", f"{name}.remove({item})"]
+    for line in re.findall(_RESET, text):
+        more.append(line)
+        if "]" in line.partition("=")[0]:  # A square of a board may need any of these.
+            more += [re.sub(r"= .*", f"= {value}", line) for value in ("0", "False", "True", '"."')]
+    results = ["", " True", " False", *(f" {name}" for name in shapes)]
     if isinstance(parent, ast.FunctionDef):
-        at = block[0].lineno - 1
-        for line in (f"{word} {name}" for name in names for word in ("global", "nonlocal")):
-            using = (
-                i for i in range(at, len(lines)) if re.search(rf"\b{line.split()[1]}\b", lines[i])
-            )
-            yield Edit(1, "scope", next(using, at), at, at, [margin + line])
+        results += [f" len({name})" for name, shape in shapes.items() if shape != NUMBER]
+    last = ["break", "print()", *(f"return{result}" for result in results)]
     for node in block:
         start, end = node.lineno - 1, node.end_lineno or 0
         if node is block[0]:
             yield from (Edit(3, "missing", start, start, start, [margin + line]) for line in more)
-        if node is block[-1] or isinstance(node, ast.Expr):
+        is_a_way_out = isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise)
+        if (node is block[-1] and not is_a_way_out) or isinstance(node, ast.Expr):
             added = more + last * (node is block[-1])
-            yield from (Edit(3, "missing", end - 1, end, end, [margin + line]) for line in added)
+            kind = "missing-after" if hasattr(node, "body") else "missing"
+            yield from (Edit(3, kind, end - 1, end, end, [margin + line]) for line in added)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from types import CodeType
 from typing import Any, NamedTuple
 
+from .fingerprints import Fingerprints
 from .name_index import NameIndex
 from .names import binds, is_blank_class, is_stub, may_define, mentions, stores
 from .statements import Statement, split, syntax_error_in
@@ -46,6 +47,8 @@ def outline(
     scripts = [task for task, about in tasks.items() if about["kind"] == SCRIPT_TASK]
     names = index.names_for({task: about for task, about in tasks.items() if task not in scripts})
     top_level = TopLevel(index, names.values(), also_used)
+    variants = top_level.variants()
+    fingerprints = Fingerprints(index, variants.essential.steps)
     functions: dict[str, dict[str, Any]] = {}
     for task, name in names.items():
         is_constant = tasks[task]["kind"] == CONSTANT
@@ -58,6 +61,7 @@ def outline(
                 "reaches": [t for t in names if t != task and uses & {t, names[t]}],
                 "uses": sorted(uses),
                 "own_names": sorted(index.reach([name], set(names.values()) - {name})),
+                "fingerprint": fingerprints.of_a_part(uses),
             }
     for task in scripts:
         if script := _as_a_script(everything, names, cells[: len(cells) - len(modules)]):
@@ -66,7 +70,8 @@ def outline(
     errors = [s.error for s in everything if s.error and not (s in index.bound and s.name in used)]
     return {
         "steps": [_step(statement, bound) for statement, bound in index.bound.items()],
-        "variants": top_level.variants(),
+        "variants": variants,
+        "fingerprint": fingerprints.whole(),
         "names": names,
         "functions": functions,
         "suspects": {task: top_level.suspects(index.reach([name])) for task, name in names.items()},

@@ -34,6 +34,7 @@ from .edits import Edit, edits
 from .loader import Loader
 from .outline import CompiledStep
 from .scripts import gist_of
+from .shapes import ShapesSeen
 from .statements import FILENAME, moved
 from .values import rebuilt, tidy_lines
 
@@ -59,6 +60,7 @@ class Repairs:
         self._lines, self._steps, self._loader_of = lines, steps, loader_of
         self._options, self._same_text = options, same_text
         warnings.simplefilter("ignore", SyntaxWarning)  # Many edits earn one.
+        self._errors: set[str] = set()  # The kinds that the code as written has raised.
         self._limits: dict[bytes, int] = {}
         self.lines_run = 0  # By all the edits so far.
         self._last_compiled: tuple[int, list[CompiledStep]] = -1, []
@@ -73,18 +75,20 @@ class Repairs:
 
         `typos` has pieces of text that the program gave, each with what was expected in its place.
         """
-        ran_anywhere: set[int] = set()
+        seen = ShapesSeen()
         for probe in failing:
-            self._try(self._loader_of(self._steps), probe, ran_anywhere, is_as_written=True)
+            self._try(self._loader_of(self._steps), probe, seen.note, is_as_written=True)
+        has_a_type_error = not self._errors.isdisjoint(("TypeError", "AttributeError"))
         for index in editable:
             step = self._steps[index]
             span = range(step.line, step.last + 1)
-            if step.defines and ran_anywhere.isdisjoint(span):
+            if step.defines and seen.by_line.keys().isdisjoint(span):
                 continue
-            ran = {at - step.line for at in span if at in ran_anywhere or not step.defines}
+            lines = (at for at in span if at in seen.by_line or not step.defines)
+            ran = {at - step.line: seen.by_line.get(at, {}) for at in (step.line, *lines)}
             try:
                 text = self._texts[index] = _bare(self._lines[step.line - 1 : step.last])
-                self.edits += [(edit, index) for edit in edits(text, ran | {0}, typos)]
+                self.edits += [(edit, index) for edit in edits(text, ran, typos, has_a_type_error)]
             except (SyntaxError, ValueError, RecursionError):  # It holds a notebook's magic.
                 continue
         unique: dict[object, tuple[Edit, int]] = {}
@@ -155,7 +159,7 @@ class Repairs:
         ran: set[int] = set()
         steps = self._steps if number is None else self._with_edit(number)
         for probe in probes:
-            self._try(self._loader_of(steps or self._steps), probe, ran)
+            self._try(self._loader_of(steps or self._steps), probe, lambda at: ran.add(at.f_lineno))
         return ran
 
     def is_a_bypass(self, number: int, probes: Sequence[Probe]) -> bool:
@@ -186,29 +190,44 @@ class Repairs:
         return self._limits[probe["scenario"]]
 
     def _try(
-        self, loader: Loader, probe: Probe, ran: set[int] | None, is_as_written: bool = False
+        self,
+        loader: Loader,
+        probe: Probe,
+        note: Callable[[FrameType], None] | None,
+        is_as_written: bool = False,
     ) -> int:
-        """The lines that it runs go into `ran`. The code as written sets the others' limit."""
+        """`note` hears of each line that it runs. The code as written sets the others' limit."""
         left = limit = probe["steps"] if is_as_written else self._limit(probe)
 
-        def enter(frame: FrameType, event: str, arg: object) -> Any:
-            count(frame, event, arg)
-            return count if frame.f_code.co_filename == FILENAME else None
-
-        def count(frame: FrameType, _event: str, _arg: object) -> Any:
+        def enter(frame: FrameType, _event: str, _arg: object) -> Any:
             nonlocal left
             left -= 1
             if left < 0:
                 raise _TooLong
-            if ran is not None and frame.f_code.co_filename == FILENAME:
-                ran.add(frame.f_lineno)
+            if frame.f_code.co_filename != FILENAME:
+                return None
+            return count_and_note if note else count
+
+        def count(_frame: FrameType, _event: str, _arg: object) -> Any:
+            nonlocal left
+            left -= 1
+            if left < 0:
+                raise _TooLong
             return count
 
-        batch = Batch(loader, self._options._replace(spied=probe.get("spied")))
+        def count_and_note(frame: FrameType, event: str, arg: object) -> Any:
+            assert note is not None
+            note(frame)
+            count(frame, event, arg)
+            return count_and_note
+
+        options = self._options._replace(spied=probe["spied"]) if probe["spied"] else self._options
+        batch = Batch(loader, options)
         batch.watch = enter  # type: ignore[assignment]
         batch.run(probe["scenario"])
         if is_as_written:
-            needed = probe["steps"] // 2 if batch.report["crashes"] else 3 * (probe["steps"] - left)
+            self._errors.update(crash["kind"] for crash in batch.report["crashes"].values())
+            needed = probe["steps"] // 4 if batch.report["crashes"] else 3 * (probe["steps"] - left)
             self._limits[probe["scenario"]] = max(probe["steps"] // 5, needed)
         else:
             self.lines_run += limit - left

@@ -72,6 +72,10 @@ class Conversation(HostLink):
             return self._named(name, self.request(GET, (MODULE, name), {}))
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if operation in OPERATIONS:
+            self._run.names_used.add(args[0] if operation == CALL else None)
+        elif any(argument is MODULE for argument in args):
+            self._run.names_used.add(args[1] if operation == GET else None)
         try:
             return self._request(operation, args, keywords)
         except Failure as failure:
@@ -257,6 +261,8 @@ class Conversation(HostLink):
                 turn.case = None
         if turn.case and turn.operation == CALL and not self.turns:
             self._run.first_calls[turn.case] = None
+        if turn.case and turn.operation == CALL and turn.is_exact:
+            self._run.exact_calls[turn.case] = None
         turn.set_up, self._set_up = self._set_up, SetUpByTheCheck()
         self.turns.append(turn)
         self._context.position += 1

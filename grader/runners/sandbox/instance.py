@@ -131,6 +131,9 @@ class WasmInstance:
             ) from error
         assert run is not None
         self._run = run
+        signature = run.type(self.store)  # wasmtime would work it out again at every call.
+        known = SimpleNamespace(params=signature.params, result=signature.result)
+        run.type = lambda store: known  # type: ignore[method-assign,assignment,return-value]
         self.alive = True
 
     def request(self, name: str, fuel: int, /, **arguments: object) -> Response:
