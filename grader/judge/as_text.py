@@ -75,11 +75,19 @@ def run_table(run: OwnRun, say: Translator) -> str:
     shown = [at for at in range(last + 1) if at == last or not _is_told_by_the_next(run, at)]
     shown = shown[-_ROWS:]
     lines = dedented([run.code[steps[at].line] for at in shown])
-    codes = [one_line(line.text, _CODE_WIDTH) for line in lines]
+    changes = [one_line(_changes(run, at, say), 60) for at in shown]
+    # A line with nothing beside it, such as a condition, may take the whole width.
+    codes = [
+        one_line(line.text, _CODE_WIDTH if change else _WIDTH - 12)
+        for line, change in zip(lines, changes, strict=True)
+    ]
+    width = max(
+        (len(code) for code, change in zip(codes, changes, strict=True) if change), default=0
+    )
     rows = [
         f"{'>' if at == run.start and run.why else ' '} {line.number:>3}  "
-        f"{code:{max(map(len, codes))}}  {one_line(_changes(run, at, say), 60)}".rstrip()
-        for at, line, code in zip(shown, lines, codes, strict=True)
+        f"{code:{width}}  {change}".rstrip()
+        for at, line, code, change in zip(shown, lines, codes, changes, strict=True)
     ]
     return "\n".join(rows)
 
@@ -96,6 +104,8 @@ def _is_told_by_the_next(run: OwnRun, at: int) -> bool:
 
 def _changes(run: OwnRun, at: int, say: Translator) -> str:
     step = run.steps[at]
+    if step.returned == "None" and "return" not in run.code[step.line].text:
+        return say(_("the function ends"))
     if step.returned:
         return say(_("returns {value}", value=step.returned))
     for after in run.steps[at + 1 : at + 2]:

@@ -11,6 +11,7 @@ from grader.judge.cases import Hidden, Reply, script_run
 from grader.judge.failures import Failure
 from grader.judge.feedback import OwnRun, RunStep
 from grader.judge.guest import stepping
+from grader.judge.guest.operations import CALL
 from grader.judge.guest.stepping import MAX_STEPS, Aim
 from grader.judge.guest.values import plain
 from grader.judge.program import Program, SourceLine
@@ -125,13 +126,15 @@ def _why(kind: str, failure: Failure, run: TaskRun, found: Stepped) -> Message |
     reply = failure.reply
     assert reply is not None
     item = reply.show(_aim(failure, reply, run).detail)
+    is_one_call = reply.case.kind == CALL
     repeats = found.loop is not None and found.loop.repeats
     return {
         stepping.RAISES: _("The error happens on this line."),
         stepping.PRINTS: _("This line prints the first thing that differs."),
         stepping.ADDS: _("This line puts `{item}` in the list, and it stays there.", item=item),
         stepping.DROPS: _("This line takes `{item}` out of the list.", item=item),
-        stepping.RETURNS: _("This is where the result is returned."),
+        # Of several lines, the last function to return may not be the one with the result.
+        stepping.RETURNS: _("This is where the result is returned.") if is_one_call else None,
         stepping.RECURSES: _("This call has the same arguments as one that has not ended."),
         stepping.LOOPS: _("Every variable is as it was on an earlier turn.")
         if repeats
