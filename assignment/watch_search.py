@@ -23,7 +23,7 @@ def watch(n: int = 4, cells: Sequence[str] | None = None) -> None:
     cells = cells or (shell and shell.user_ns.get("In"))
     work = Work.of_history(cells) if cells else Work.in_folder(Path(__file__).parent)
     say = recording().say
-    spied = work.spy("resolverPila", (n,), "hayConflicto")
+    spied = work.spied("resolverPila", (n,), "hayConflicto")
     value = repr(rebuilt(spied.sent))[:200]
     ending = spied.problem or player.returned(f"resolverPila({n})", value)
     search = player.observed(n, spied.questions, ending, spied.is_cut)

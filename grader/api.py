@@ -8,9 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.course.class_run import course_for
 from grader.course.course_file import read_course
-from grader.course.grading import grade_all, open_exercise, wanted
+from grader.course.grading import course_for, grade_all, open_exercise, wanted
 from grader.course.policy import Course
 from grader.course.seen import without_seen
 from grader.course.submission import Grader

@@ -40,7 +40,9 @@ def _exercise(command: Callable[..., int]) -> Callable[..., int]:
         from grader.reports.terminal import echo
 
         api.sandbox(lambda message: echo(message, err=True))
-        return command(api.open_exercise(folder), **arguments)
+        exercise = api.open_exercise(folder)
+        gc.freeze()  # All that exists by now will last, so no collection need look at it again.
+        return command(exercise, **arguments)
 
     return with_exercise
 
@@ -252,7 +254,7 @@ def mutants(exercise: "Exercise") -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # A narrow code page must not end a run.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    gc.set_threshold(50_000)  # At the default, collecting takes a tenth of a short run.
+    gc.set_threshold(200_000)  # At the default, collecting takes a tenth of a short run.
     status = _run()
     gc.freeze()  # Nor is there any use in it at exit.
     for stream in (sys.stdout, sys.stderr):

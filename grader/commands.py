@@ -1,29 +1,32 @@
-"""What each command does, from its arguments to its exit status."""
+"""What each command does, from its arguments to its exit status.
+
+Each imports what it alone needs, since imports take much of the time of `queens check`.
+"""
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader import api
-from grader.course.class_run import ClassRun
 from grader.course.course_file import read_course
 from grader.course.grading import grade_all
 from grader.course.policy import Course
 from grader.course.seen import without_seen
 from grader.disk import is_same_file, write_whole
 from grader.errors import InputError
-from grader.gradebook import folder
 from grader.grading.exercise import Exercise
 from grader.intake.classes import one_student
 from grader.intake.own_files import would_hide_work
 from grader.judge.student import Student
-from grader.reports import github, pages
-from grader.reports.junit import junit_xml
+from grader.reports import github
 from grader.reports.plain_text import feedback_text
 from grader.reports.terminal import echo
 from grader.results import Results, Status
+
+if TYPE_CHECKING:
+    from grader.gradebook.folder import Folder
 
 
 def policy(exercise: Exercise, course: Path | None, language: str | None) -> Course:
@@ -31,6 +34,8 @@ def policy(exercise: Exercise, course: Path | None, language: str | None) -> Cou
 
 
 def grade(exercise: Exercise, **arguments: Any) -> int:
+    from grader.course.class_run import ClassRun
+
     reports = ClassRun(exercise, **arguments).run()
     return 3 if any(report.status is Status.GRADER_FAULT for report in reports) else 0
 
@@ -52,13 +57,14 @@ def check(
     unread = None if out and would_hide_work(out, path) else out
     hand_in = one_student(path, skip=filter(None, [unread, course_file]))
     with ExitStack() as open_:
-        target = open_.enter_context(folder.opened(out)) if out else None
-        if target and "grades.csv" in target.ours:
-            raise InputError(f"{out} holds a class's results. Use another --out.")
+        target = _opened_for_one_student(out, open_) if out else None
         whole = next(grade_all(exercise, [hand_in], course))
         graded, entry = course.shown(whole), course.entry_for(whole.report)
         report = without_seen(whole, entry, hand_in.fingerprint, {}).stored_report()
         if target:
+            from grader.reports import pages
+            from grader.reports.junit import junit_xml
+
             target.stage("junit.xml").write_bytes(junit_xml(graded, exercise.stem, say))
             page = pages.feedback_page(graded, exercise, say)
             target.stage("feedback.html").write_bytes(page.encode())
@@ -76,6 +82,15 @@ def check(
         return 3
     needed = course.maximum if min_score is None else min_score
     return 0 if report.score is not None and report.score >= needed else 1
+
+
+def _opened_for_one_student(out: Path, open_: ExitStack) -> "Folder":
+    from grader.gradebook import folder
+
+    target = open_.enter_context(folder.opened(out))
+    if "grades.csv" in target.ours:
+        raise InputError(f"{out} holds a class's results. Use another --out.")
+    return target
 
 
 def _leads_through_a_link(out: Path, submission: Path) -> bool:
@@ -99,6 +114,8 @@ def handout(exercise: Exercise, out: Path, course: Course, force: bool) -> int:
 def trace(
     exercise: Exercise, n: int, submission: Path | None, out: Path | None, language: str | None
 ) -> int:
+    from grader.reports import pages
+
     if not (tracer := exercise.part("trace", "Trace")):
         raise InputError("this exercise has no search to trace")
     traced, say = tracer(n), exercise.translator(policy(exercise, None, language).language)

@@ -5,6 +5,7 @@ import ast
 import contextlib
 import json
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -28,8 +29,10 @@ from tools.rivals import EXERCISE
 PROGRAMS = Path(__file__).parents[1] / "tests" / "programs"
 _QUEENS = [sys.executable, "-m", "grader"]
 
+Labelled = tuple[list[str], list[tuple[str, set[str]]]]
 
-def labelled(work: Path) -> tuple[list[str], list[tuple[str, set[str]]]]:
+
+def labelled(work: Path) -> Labelled:
     """Right programs, and wrong ones with their task.
 
     Left out are those that never end, for which the others would only wait out a timeout, and
@@ -71,6 +74,15 @@ def a_class(
         )
         programs[student] = f"# {student}\n" + text.replace("hechas", f"hechas{number}")
     return programs, failed
+
+
+def with_no_function_alike(programs: dict[str, str]) -> dict[str, str]:
+    """Each function gets a docstring of its own, so that no result is reused for a classmate."""
+    heading = re.compile(r"(?m)^def .*:\n(?=    \S)")
+    return {
+        student: heading.sub(rf'\g<0>    "By {student}."\n', text)
+        for student, text in programs.items()
+    }
 
 
 def with_the_kit(
@@ -152,11 +164,20 @@ def one_student(work: Path) -> None:
         "".join(f"def {t}(*a):\n    while True: pass\n" for t in EXERCISE.tasks), "utf-8"
     )
     command = [*_QUEENS, "check", str(EXERCISE.solution.path)]
-    cold = median_seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+    checks, plain = [], []
+    for turn in range(9):  # In turns, since the machine's speed drifts.
+        start = time.perf_counter()
+        subprocess.run(command, capture_output=True, check=True)
+        checks.append(time.perf_counter() - start)
+        plain.append(rivals.with_pytest({"one": EXERCISE.solution.source}, work / str(turn), 1)[0])
+    cold, rival = statistics.median(checks), statistics.median(plain)
+    EXERCISE.passes = EXERCISE.lines = None  # Or each repeat would reuse the one before.
     right, loops = (
         median_seconds(partial(grader.grade, p)) for p in (EXERCISE.solution.path, looping)
     )
-    print(f"queens check on the reference: {cold:.2f} s")
+    print(
+        f"queens check on the reference: {cold:.2f} s, {cold / rival:.2f} times one pytest process"
+    )
     print(
         f"Warm: right {right * 1000:.0f} ms, looping in every task {loops / right:.1f} times that"
     )
@@ -167,19 +188,8 @@ def a_small_class(size: int) -> tuple[dict[str, str], set[str]]:
     right = (STARTER / "solution" / "subsets.py").read_text("utf-8")
     slips = [("<= target", "< target"), ("index + 1)", "index + 2)"), ("<= 0", "< 0")]
     texts = [right.replace(*slips[n // 3 % 3]) if n % 3 == 0 else right for n in range(size)]
-    programs = {f"s{n:04}": text.replace("found", f"found{n}") for n, text in enumerate(texts)}
+    programs = with_no_function_alike({f"s{n:04}": text for n, text in enumerate(texts)})
     return programs, set(list(programs)[::3])
-
-
-def small_exercise_at_scale(work: Path, cores: int) -> bool:
-    verified = True
-    for size in (500, 5000):
-        programs, wrong = a_small_class(size)
-        flags = ("--exercise", str(STARTER), "--quick")
-        seconds, failed = with_the_kit(programs, work / str(size), cores, flags)
-        print(f"starter, kit --quick: {size} students, {seconds / size * 1000:.1f} ms each")
-        verified &= {student for student in failed if failed[student]} == wrong
-    return verified
 
 
 def small_exercise(work: Path, cores: int) -> bool:
@@ -196,48 +206,56 @@ def small_exercise(work: Path, cores: int) -> bool:
     return all({s for s in failed if failed[s]} == wrong for _seconds, failed in runs.values())
 
 
+def queens(work: Path, cores: int, runs: list[tuple[str, int]], drawn_from: Labelled) -> bool:
+    """Each run is a grader and a number of students. The rest are set beside the first."""
+    verified, first = True, 0.0
+    for name, size in runs:
+        programs, expected = a_class(size, *drawn_from)
+        if "no reuse" in name:
+            programs = with_no_function_alike(programs)
+        grade = _GRADERS[name.partition(",")[0]]
+        seconds, failed = grade(programs, work / f"{name} {size}", cores)
+        # The others also charge the callers of a wrong helper.
+        agree = sum(
+            failed[s] == tasks if name.startswith("kit") or not tasks else tasks <= failed[s]
+            for s, tasks in expected.items()
+        )
+        verified &= agree == size
+        first = first or seconds / size
+        print(
+            f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
+            f"{first * size / seconds:.2f} times as quick as the first; {agree} graded as labelled"
+        )
+    return verified
+
+
+_GRADERS: dict[str, Callable[..., tuple[float, rivals.Failed]]] = {
+    "kit": with_the_kit,
+    "kit --quick": partial(with_the_kit, flags=("--quick",)),
+    "pytest": rivals.with_pytest,
+    "nbgrader": rivals.with_nbgrader,
+}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--scale", action="store_true", help="500 and 5,000 students, the kit alone"
-    )
+    parser.add_argument("--scale", action="store_true", help="500 and 5,000 students of the queens")
     parser.add_argument("--skip-nbgrader", action="store_true", help="it takes minutes")
-    flags, cores, verified = parser.parse_args(), usable_cores(), True
-    quick = partial(with_the_kit, flags=("--quick",))
-    graders: dict[str, Callable[..., tuple[float, rivals.Failed]]] = {
-        "kit": with_the_kit,
-        "kit --quick": quick,
-        "pytest": rivals.with_pytest,
-        "nbgrader": rivals.with_nbgrader,
-    }
-    runs = [("kit", 200), ("kit --quick", 200), ("pytest", 200)]
-    runs += [] if flags.skip_nbgrader else [("nbgrader", 20)]
+    flags, cores = parser.parse_args(), usable_cores()
     api.sandbox(print)
     with tempfile.TemporaryDirectory() as scratch:
-        small = small_exercise_at_scale if flags.scale else small_exercise
-        verified &= small(Path(scratch, "small"), cores)
-        one_student(Path(scratch))
-        right, wrong = labelled(Path(scratch))
+        work = Path(scratch)
+        right, wrong = drawn_from = labelled(work)
         print(f"{cores} cores; drawing on {len(right)} right and {len(wrong)} wrong programs")
-        first = 0.0
-        for name, size in [("kit", 500), ("kit", 5000)] if flags.scale else runs:
-            programs, expected = a_class(size, right, wrong)
-            seconds, failed = graders[name](programs, Path(scratch, f"{name}{size}"), cores)
-            # The others also charge the callers of a wrong helper.
-            agree = sum(
-                failed[s] == tasks if name.startswith("kit") or not tasks else tasks <= failed[s]
-                for s, tasks in expected.items()
-            )
-            verified &= agree == size
-            first = first or seconds / size
-            print(
-                f"{name}: {size} students in {seconds:.1f} s, {seconds / size * 1000:.0f} ms each, "
-                f"{seconds / size / first:.2f} times the first; {agree} graded as labelled"
-            )
-        if not flags.scale:
-            programs, _expected = a_class(200, right, wrong)
-            verified &= grading_again(programs, wrong[0][0], Path(scratch, "again"), cores)
-
+        if flags.scale:
+            return int(not queens(work, cores, [("kit", 500), ("kit", 5000)], drawn_from))
+        names = "pytest", "kit", "kit, no reuse", "kit --quick", "kit --quick, no reuse"
+        runs = [(name, 200) for name in names] + [("nbgrader", 20)] * (not flags.skip_nbgrader)
+        verified = queens(work, cores, runs, drawn_from)
+        verified &= small_exercise(work / "small", cores)
+        one_student(work)
+        programs, _expected = a_class(200, right, wrong)
+        verified &= grading_again(programs, wrong[0][0], work / "again", cores)
     return int(not verified)
 
 

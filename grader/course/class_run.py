@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.course.class_outputs import ClassOutputs
 from grader.course.course_file import read_course
-from grader.course.grading import cache_for, final, grade_all, wanted
+from grader.course.grading import cache_for, course_for, final, grade_all, wanted
 from grader.course.policy import Course
 from grader.course.pool import usable_cores
 from grader.course.result_cache import ResultCache
@@ -21,7 +21,6 @@ from grader.grading.exercise import Exercise
 from grader.grading.package import BUILT_IN
 from grader.i18n import ENGLISH
 from grader.intake.classes import Class, open_class
-from grader.intake.hand_ins import HandIn
 from grader.intake.own_files import would_hide_work
 from grader.reports import github, terminal
 from grader.reports.terminal import echo
@@ -156,11 +155,6 @@ class ClassRun:
             for line in upload.told(self.out, {report.id: report for report in reports}):
                 echo(line)
         github.class_summary(reports, ENGLISH(self.exercise.title))
-
-
-def course_for(course: Course, everyone: list[HandIn]) -> Course:
-    folders = {hand_in.student.id: hand_in.folder for hand_in in everyone if hand_in.folder}
-    return course.for_class([hand_in.student for hand_in in everyone], folders)
 
 
 def _kept_ids(found: Class, matched: Matched, course: Course) -> set[str]:

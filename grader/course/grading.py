@@ -39,6 +39,11 @@ def wanted(exercise: Exercise) -> Wanted:
     return Wanted(exercise.stem, list(exercise.tasks), tools)
 
 
+def course_for(course: Course, everyone: list[HandIn]) -> Course:
+    folders = {hand_in.student.id: hand_in.folder for hand_in in everyone if hand_in.folder}
+    return course.for_class([hand_in.student for hand_in in everyone], folders)
+
+
 def cache_for(folder: Path, exercise: Exercise, course: Course, quick: bool) -> ResultCache:
     """The results in that folder that hold for a run with these settings."""
     settings = list(course.points.items()), course.language, quick

@@ -5,7 +5,7 @@ Within a group, cheap calls come first: a function that never ends is then found
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import groupby, islice
 from typing import Any
 
 from grader.checking import Case, Cases
@@ -103,10 +103,11 @@ def _lone_attacks() -> Iterator[tuple[reference.Stack]]:
 
 def _unattacked_tops() -> Iterator[tuple[reference.Stack]]:
     """For each square, a stack that does not attack it, so that a rule about one square shows."""
-    for square in product(range(8), range(8)):
-        below = (ocup for ocup in prefixes(8) if len(ocup) == square[0])
-        safe = (ocup for ocup in below if not attacker(square, list(enumerate(ocup))))
-        yield from (_stack(ocup, square[1]) for ocup in islice(safe, 1))
+    for row, placements in groupby(_unfinished(8), len):
+        below = list(placements)
+        for column in range(8):
+            safe = (ocup for ocup in below if not attacker((row, column), list(enumerate(ocup))))
+            yield from (_stack(ocup, column) for ocup in islice(safe, 1))
 
 
 EXAMPLE_BOARD = _solutions(8)[0]

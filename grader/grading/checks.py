@@ -18,7 +18,8 @@ from types import SimpleNamespace
 from typing import Any
 
 import pytest
-from _pytest.config import ConftestImportFailure
+import pytest_timeout
+from _pytest.config import ConftestImportFailure, get_config
 
 from grader.errors import GraderFault, InputError
 from grader.grading import method_rules, plugin, slips
@@ -78,10 +79,12 @@ class Checks:
             raise self._errors[0]
         self._bindings = Bindings(folder)
         self._plain = plain_checks(self._session)
-        slips.require_none(folder, self._session.items, self._skipped_files)
         self.all = sorted(_described(self._session.items), key=lambda check: check.about)
         for item in self._session.items:
             method_rules.require_known(item)
+
+    def require_no_slips(self) -> None:
+        slips.require_none(self._folder, self._session.items, self._skipped_files)
 
     @property
     def skips_a_file(self) -> bool:
@@ -91,10 +94,14 @@ class Checks:
         folder = self._folder
         arguments = [str(folder / "checks"), f"--rootdir={folder}", f"--confcutdir={folder}"]
         arguments += ["-c", os.devnull, "--disable-plugin-autoload", "--assert=plain"]
-        arguments += ["--import-mode=importlib", "-ppytest_timeout", f"--timeout={CHECK_SECONDS}"]
-        arguments += ["--strict-markers", "--capture=no", f"-p{plugin.__name__}"]
+        arguments += ["--import-mode=importlib", f"--timeout={CHECK_SECONDS}"]
+        arguments += ["--strict-markers", "--capture=no"]
         arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
-        config = pytest.Config.fromdictargs({"verbose": 0, "tbstyle": "short"}, arguments)
+        config = get_config(arguments)
+        for module in (pytest_timeout, plugin):  # `-p` would search every installed package.
+            config.pluginmanager.register(module, module.__name__)
+        vars(config.option).update(verbose=0, tbstyle="short")
+        config.parse(arguments, addopts=False)
         config.pluginmanager.register(self)
         config.stash[plugin.FIXTURES] = self._current_fixtures
         silent = SimpleNamespace(sep=lambda *_a, **_k: None, write=lambda *_a: None)

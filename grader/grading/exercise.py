@@ -60,6 +60,7 @@ class Exercise(Rubric):
             self.data_files |= self.remembered.data_files
             reference.learn(self.remembered.answers)
         else:
+            self.checks.require_no_slips()
             self._rehearse()
         self.settle_tasks(self.checks_with_tasks())
 

@@ -27,11 +27,11 @@ def fingerprint(*parts: object) -> str:
 @cache
 def installation() -> str:
     """A fingerprint of the kit, the sandbox, Python, and the version of each installed package."""
-    kit = {
-        path.relative_to(_KIT).as_posix(): path.read_bytes()
-        for path in _KIT.rglob("*")
-        if "__pycache__" not in path.parts and path.is_file()
-    }
+    kit: dict[str, bytes] = {}
+    for folder, inner, files in os.walk(_KIT):
+        inner[:] = set(inner) - {"__pycache__"}
+        inside = Path(folder).relative_to(_KIT).as_posix()
+        kit |= {f"{inside}/{name}": Path(folder, name).read_bytes() for name in files}
     packages = {found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")}
     return fingerprint(kit, interpreter().name, sys.version, packages)
 

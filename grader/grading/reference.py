@@ -66,7 +66,6 @@ class Reference(Expected):
         self.settings = settings
         self.solution = solution
         self.helpers = Helpers(self.open_session, self._usual_effects)
-        self._usual_cases: Cases = ()
         self._answered: set[Cases] = set()
 
     def fixture(self, arguments: Arguments) -> Oracle:
@@ -131,11 +130,11 @@ class Reference(Expected):
     def note_the_usual_cases(self) -> None:
         """Call it once the checks have run on the reference, and before any student is judged."""
         answered = (case for case in self._cases.values() if case.right and case.right.finished)
-        self._usual_cases = tuple(answered)
+        self.usual_cases = tuple(answered)
 
     def _usual_effects(self, helper: str) -> str:
         callers = {task.name for task in self.tasks.values() if helper in task.helpers}
-        calls = (c for c in self._usual_cases if c.task in callers and c.kind == CALL)
+        calls = (c for c in self.usual_cases if c.task in callers and c.kind == CALL)
         return usual_effects(self.solution, helper, tuple(sorted(calls, key=str)))
 
     def open_session(self) -> Session:

@@ -43,7 +43,8 @@ class Fixtures:
         self._undo.enter_context(module.importable())
         self._undo.callback(setattr, module, "student", None)
         module.student = self.student
-        bindings.bind(self._item, partial(conversation_of, self.student), self._undo)
+        if module.has_deferred:
+            bindings.bind(self._item, partial(conversation_of, self.student), self._undo)
 
     @property
     def doubt(self) -> Message | None:

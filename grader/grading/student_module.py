@@ -29,6 +29,7 @@ class StudentModule:
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
         self.student: Student | None = None
+        self.has_deferred = False  # A file of checks took a name from it, outside any check.
         self.module = _Module(
             solution.path.stem, f"A student's {solution.path.name}, in the sandbox."
         )
@@ -53,6 +54,7 @@ class StudentModule:
             return self.conversation.look_up(name)
         if name not in self.solution.definitions and name not in self.solution.imported:
             raise AttributeError(f"the reference {self.solution.path.name} has no {name}")
+        self.has_deferred = True
         return Deferred(self, lambda look_up: look_up(name), has_a_call=False)
 
 

@@ -53,6 +53,7 @@ class Expected(ABC):
         self.tasks: dict[str, Task] = {}
         self.tools: tuple[str, ...] = ()  # The modules that the handout has for students to use.
         self.helpers: HelperAnswers | None = None  # Without it, a stand-in has no answers.
+        self.usual_cases: Cases = ()  # Those that the checks ask of a right program, if known.
         self._cases: dict[tuple[str, str, bytes], Case] = {}
 
     @abstractmethod

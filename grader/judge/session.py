@@ -226,7 +226,7 @@ class Session:
     def _new_shared(self) -> Instance:
         if self._shared:
             self._shared.close()
-        self._shared = self.source.instance()
+        self._shared, self._idle = self._idle or self.source.instance(), None
         return self._shared
 
     def _count_as_set_up(self, fuel: int) -> None:

@@ -60,7 +60,8 @@ def _without_a_value(reply: Reply, run: TaskRun, stepped: Stepped) -> Trouble | 
     last, case = stepped.steps[-1], reply.case
     if reply.value is not None or case.kind != CALL or (last.depth, last.returned) != (1, "None"):
         return None
-    rights = [c.right for c in (*run.seen, *run.exact_calls) if c.right and c.task == case.task]
+    known = *run.expected.usual_cases, *run.seen
+    rights = [other.right for other in known if other.right and other.task == case.task]
     if not case.right or any(right.value is None and right.finished for right in rights):
         return None
     if not _NO_VALUE.fullmatch("".join(run.session.source.lines[last.line - 1 : last.line])):

@@ -278,15 +278,19 @@ def is_close(got: Any, right: Any) -> bool:
 
 
 def _bare(lines: list[str]) -> list[str]:
-    """At the margin, and with its docstring blanked, which would be compiled at every edit."""
+    """At the margin, and with no docstring or annotations, which each edit would compile again."""
     lines = textwrap.dedent("\n".join(lines).replace("\xa0", " ")).split("\n")
-    body = getattr(ast.parse("\n".join(lines)).body[0], "body", [])
-    if (
-        body[1:]
-        and isinstance(body[0], ast.Expr)
-        and isinstance(body[0].value, ast.Constant)
-        and body[0].lineno > 1
-    ):
-        span = range(body[0].lineno - 1, body[0].end_lineno or 0)
-        return ["" if at in span else line for at, line in enumerate(lines)]
+    node = ast.parse("\n".join(lines)).body[0]
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef) or node.body[0].lineno == 1:
+        return lines
+    first = node.body[0]
+    if node.body[1:] and ast.get_docstring(node) is not None:
+        for at in range(first.lineno - 1, first.end_lineno or 0):
+            lines[at] = ""
+    has_one_heading_line = first.lineno == 2 and node.lineno == 1
+    if isinstance(node, ast.FunctionDef) and node.returns and has_one_heading_line:
+        for argument in ast.walk(node.args):
+            if isinstance(argument, ast.arg):
+                argument.annotation = None
+        lines[0] = f"def {node.name}({ast.unparse(node.args)}):"
     return lines

@@ -91,6 +91,7 @@ class Server:
 
         `known` has the answers that each starts with. One that is not in it has nobody to ask.
         """
+        self._end_the_conversation()
         steps = [CompiledStep(*step) for step in marshal.loads(bytes.fromhex(compiled))]
         helpers: dict[str, StandIn | Borrowed] = {
             task: StandIn(
