@@ -39,7 +39,7 @@ class ClassRun:
     out: Path
     language: str | None = None
     course_file: Path | None = None
-    jobs: int | None = None
+    jobs: int | None = None  # By default, all the cores. With 0, this process does the grading.
     roster_file: Path | None = None
     column: str | None = None
     allow_drop: bool = False
@@ -99,7 +99,7 @@ class ClassRun:
     def _grade(
         self, matched: Matched, course: Course, cache: ResultCache, outputs: ClassOutputs
     ) -> None:
-        workers = self.jobs or usable_cores()
+        workers = usable_cores() if self.jobs is None else self.jobs
         grades = grade_all(
             self.exercise, matched.hand_ins, course, workers=workers, quick=self.quick, cache=cache
         )
