@@ -5,6 +5,9 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 py
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# Some images set it, and then each of the tests' many processes would compile the kit anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 # The sample class has a folder of its own, so that it never stands in a real class's way.
 OUT ?= $(if $(SUBMISSIONS),grades,grades-sample)
 
@@ -20,7 +23,7 @@ test: .venv/dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal -m "not installs and not slow" $(ARGS)
 
 test-slow: .venv/dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile -m slow $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder -m slow $(ARGS)
 
 test-installs: .venv/dev
 	$(BIN)/python -m pytest -n 2 -m installs $(ARGS)

@@ -12,7 +12,7 @@ from pathlib import Path
 def run(module, arguments, cwd, environment):
     command = [module, *map(str, arguments)]
     context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-    context.set_forkserver_preload(["tests.kit", "grader.commands", "nbgrader.apps"])
+    context.set_forkserver_preload(["tests.warm"])
     with tempfile.TemporaryDirectory() as scratch:
         streams = [Path(scratch, name) for name in ("stdout", "stderr")]
         process = context.Process(target=_main, args=(command, cwd, environment, streams))

@@ -129,6 +129,20 @@ def run(*command, cwd=None, **variables):
     )
 
 
+def run_pytest(*arguments, cwd):
+    """With the kit's plugin and the timeout's. The others that are installed take seconds to load."""
+    plugins = "-p", "queens", "-p", "timeout"
+    return run(
+        sys.executable,
+        "-m",
+        "pytest",
+        *plugins,
+        *arguments,
+        cwd=cwd,
+        PYTEST_DISABLE_PLUGIN_AUTOLOAD=1,
+    )
+
+
 def queens(*arguments, cwd=None, **variables):
     """The command line, in a process of its own."""
     if variables:  # Some of them act on imports.

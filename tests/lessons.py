@@ -39,9 +39,7 @@ class Lesson:
         return graded
 
     def failed(self, text):
-        """The names of the tests that the program fails."""
-        checks = self.grade(text).report.checks
-        return {short_name(check.id) for check in checks if check.verdict != "passed"}
+        return failed(self.grade(text))
 
     def failed_under_plain_pytest(self, text):
         """The same with no kit and no sandbox, which is fine for a program of a test's own."""
@@ -53,12 +51,7 @@ class Lesson:
         return set(map(short_name, re.findall(r"(?m)^\w*(?:FAILED|ERROR).*::(\S+)", done.stdout)))
 
     def told(self, text, task=None, quick=True):
-        """The first finding, as the terminal shows it, but with each sentence on one line."""
-        findings = self.grade(text, quick).feedback.findings
-        shown = finding_text(
-            (findings[task] if task else next(iter(findings.values())))[0], ENGLISH, "\n"
-        )
-        return re.sub(r"(?m)^(\S.*[^.:])\n(?=\S)", r"\1 ", shown)
+        return told(self.grade(text, quick), task)
 
     def handout(self, *options):
         return queens("handout", "--exercise", self.folder, "--out", self.root / "home", *options)
@@ -66,6 +59,18 @@ class Lesson:
     def at_home(self, text):
         home = write(self.root / "home", {f"{self.name}.py": textwrap.dedent(text)})
         return run(sys.executable, f"test_{self.name}.py", cwd=home)
+
+
+def failed(graded):
+    """The names of the tests that the program fails."""
+    return {short_name(check.id) for check in graded.report.checks if check.verdict != "passed"}
+
+
+def told(graded, task=None):
+    """The first finding, as the terminal shows it, but with each sentence on one line."""
+    findings = graded.feedback.findings
+    first = (findings[task] if task else next(iter(findings.values())))[0]
+    return re.sub(r"(?m)^(\S.*[^.:])\n(?=\S)", r"\1 ", finding_text(first, ENGLISH, "\n"))
 
 
 def short_name(test):

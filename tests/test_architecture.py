@@ -7,6 +7,7 @@ import re
 import sys
 from collections import Counter
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -22,8 +23,13 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
+@cache
+def all_nodes(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
 def nodes(path, kind):
-    return [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, kind)]
+    return [node for node in all_nodes(path) if isinstance(node, kind)]
 
 
 def test_each_term_of_the_glossary_is_a_class_with_its_contract_and_an_example():

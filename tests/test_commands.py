@@ -38,6 +38,7 @@ def hayConflicto(pila):
 ''')
 
 
+@pytest.mark.slow
 def test_the_readme_opens_on_the_real_output_and_the_results_fit_the_schema(tmp_path):
     done = queens("grade", ROOT / "examples", "--out", "grades-sample", cwd=tmp_path)
     assert done.returncode == 0
@@ -49,6 +50,7 @@ def test_the_readme_opens_on_the_real_output_and_the_results_fit_the_schema(tmp_
         jsonschema.validate(results, grader.results_schema())
 
 
+@pytest.mark.slow
 def test_the_readme_shows_what_a_student_and_ci_really_get(tmp_path):
     readme = (ROOT / "README.md").read_text("utf-8")
     _grade, at_home, in_ci = re.findall(r"(?s)```console\n\$ (.*?)\n(.*?)```", readme)
@@ -145,6 +147,7 @@ def test_grade_writes_a_class_summary_for_github(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_nothing_in_the_current_folder_is_run_outside_the_sandbox(tmp_path):
     trap = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
     names = ["conftest", "sitecustomize", "signal", "pickle", "multiprocessing", "pytest", "grader"]

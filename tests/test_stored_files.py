@@ -62,7 +62,7 @@ SECOND = STORED.with_name("format-2")
 
 
 def regraded(root, *more):
-    flags = ["--roster", SECOND / "hoja.csv", "--course", SECOND / "course.toml", *more]
+    flags = ["--roster", SECOND / "hoja.csv", "--course", SECOND / "course.toml", "--quick", *more]
     return queens("grade", SECOND / "class", "--out", root / "out", *flags)
 
 

@@ -37,9 +37,9 @@ def refusal(folder):
     return done.stderr
 
 
-def reports(folder, *texts, **options):
+def reports(folder, *texts):
     students = write(folder.parent / "class", {f"s{at}.py": text for at, text in enumerate(texts)})
-    return grader.grade(students, exercise=folder, **options).students
+    return grader.grade(students, exercise=folder, quick=True).students
 
 
 SLIPS = {
@@ -229,6 +229,7 @@ def test_each_parameter_draws_numbers_of_its_own_and_the_same_for_everyone(exerc
     assert ana == beto and len(set(ana)) == 3
 
 
+@pytest.mark.slow
 def test_a_check_that_was_skipped_counts_once_its_package_is_there(exercise, tmp_path):
     folder = exercise("""
         @task("double", 9)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import grader
-from tests.kit import queens, run, write
+from tests.kit import queens, run, run_pytest, write
 
 NOTAS = '''
 def media(notas, quitar=0):
@@ -243,11 +243,12 @@ def test_no_handout_is_written_with_an_example_that_is_not_true(exercise, tmp_pa
     assert done.returncode == 2 and "docstring of media is not true" in done.stderr
 
 
+@pytest.mark.slow
 def test_any_doctest_is_a_public_test(exercise, tmp_path):
     queens("handout", "--exercise", exercise(MEDIA), "--out", tmp_path / "h")
     for text, status in [(NOTAS, 0), (NOTAS.replace(" / len(quedan)", ""), 1)]:
         write(tmp_path, {"h/notas.py": text})
-        assert run(sys.executable, "-m", "pytest", cwd=tmp_path / "h").returncode == status
+        assert run_pytest(cwd=tmp_path / "h").returncode == status
 
 
 def test_an_edit_of_the_reference_is_never_graded_by_what_was_remembered(exercise):

@@ -2,13 +2,12 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 
 import grader
 from grader import api
-from tests.kit import ONLY_DRAWING, POINTS, REFERENCE, ROOT, changed, queens, run, write
+from tests.kit import ONLY_DRAWING, POINTS, REFERENCE, ROOT, changed, queens, run_pytest, write
 
 GUIDE = (ROOT / "docs" / "exercises.md").read_text("utf-8")
 
@@ -50,7 +49,7 @@ def test_the_starter_goes_from_new_to_a_graded_class(tmp_path):
     assert "reinas" not in "".join(
         p.read_text("utf-8") for p in tmp_path.glob("h/**/*.*") if p.is_file()
     )
-    assert run(sys.executable, "-m", "pytest", cwd=tmp_path / "h").returncode == 1
+    assert run_pytest(cwd=tmp_path / "h").returncode == 1
     shutil.copytree(tmp_path / "h", tmp_path / "class" / "carla")
     write(
         tmp_path,
@@ -60,7 +59,7 @@ def test_the_starter_goes_from_new_to_a_graded_class(tmp_path):
             "h/subsets.py": right,
         },
     )
-    assert run(sys.executable, "-m", "pytest", cwd=tmp_path / "h").returncode == 0
+    assert run_pytest(cwd=tmp_path / "h").returncode == 0
     said = queens("grade", "class", "--exercise", "sums", "--out", "out", cwd=tmp_path).stdout
     assert re.findall(r"(?m)^(?:ana|beto|carla) +(.*)", said) == [
         "10",
@@ -70,6 +69,7 @@ def test_the_starter_goes_from_new_to_a_graded_class(tmp_path):
     assert "keeps all its points" in (tmp_path / "out/feedback/beto.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_starters_checks_catch_its_mutants(tmp_path):
     queens("new", "sums", cwd=tmp_path)
     done = queens("mutants", "--exercise", "sums", cwd=tmp_path)
@@ -79,6 +79,7 @@ def test_the_starters_checks_catch_its_mutants(tmp_path):
     assert done.returncode == 0 and total > 30 and caught >= total - 3
 
 
+@pytest.mark.slow
 def test_a_seventh_task(copy, tmp_path):
     seventh = from_the_guide("def contar(")
     write(copy, {"solution/reinas.py": changed("if __name__", f"{seventh}\n\nif __name__")})
@@ -92,9 +93,10 @@ def test_a_seventh_task(copy, tmp_path):
     ]
     assert queens("handout", "--exercise", copy, "--out", tmp_path / "h").returncode == 0
     write(tmp_path, {"h/reinas.py": REFERENCE + "def contar(ocup, n=8):\n    return 0\n"})
-    assert "1 failed, 6 passed" in run(sys.executable, "-m", "pytest", cwd=tmp_path / "h").stdout
+    assert "1 failed, 6 passed" in run_pytest(cwd=tmp_path / "h").stdout
 
 
+@pytest.mark.slow
 def test_the_functions_in_english(tmp_path):
     pairs = re.findall(r"--rename (\w+)=(\w+)", GUIDE)
     assert [old for old, _new in pairs] == list(POINTS)
@@ -109,6 +111,7 @@ def test_the_functions_in_english(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("square", "is_in_a_first_solution"), [((0, 0), True), ((3, 7), False)])
 def test_next_years_edition_with_a_forbidden_square(square, is_in_a_first_solution, copy):
     edition = changed(
@@ -133,6 +136,7 @@ def test_next_years_edition_with_a_forbidden_square(square, is_in_a_first_soluti
     assert lost(graded(copy, own_test)) == ["disponibles", *searches, "hayConflicto"]
 
 
+@pytest.mark.slow
 def test_an_edited_text_keeps_its_old_translation_for_review(copy, tmp_path):
     write(copy, {"solution/reinas.py": changed("lower k by one.", "lower k by just one.")})
     assert "1 texts to translate" in queens("translate", "es", "--exercise", copy).stdout
@@ -144,6 +148,7 @@ def test_an_edited_text_keeps_its_old_translation_for_review(copy, tmp_path):
     assert done.returncode == 0 and "lower k by just one" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_first_releases_check_and_mistake_still_work(copy):
     check = """
 from grader.grading.plugin import task
@@ -173,6 +178,7 @@ def last_column_forgotten(ocup: list[int], n: int) -> list[int]:
     assert report.tasks["disponibles"].mistake == "last-column-forgotten"
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_queens_shares_nothing_with_them(copy):
     assert "grader.exercise" not in "".join(path.read_text("utf-8") for path in copy.rglob("*.py"))
     assert graded(copy, ONLY_DRAWING).score == 10

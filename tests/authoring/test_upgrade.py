@@ -91,6 +91,7 @@ def test_an_upgraded_copys_handout_still_tests_the_method_and_plays_the_search(s
     assert "leaves the order asked for at attempt 1" in said(asks_twice)
 
 
+@pytest.mark.slow
 def test_it_upgrades_the_copy_that_an_nbgrader_course_keeps(stored):
     course = write(stored / "course", {"nbgrader_config.py": "c = get_config()\n"})
     assert "nothing to upgrade" in queens("upgrade", course).stdout

@@ -13,10 +13,11 @@ LAYOUTS = {
 
 def with_attempts(root, layout, *attempts):
     files = {LAYOUTS[layout].format(day=day): text for day, text in enumerate(attempts, 10)}
-    [student] = run_grade(write(root / "class", files), root / "out", quick=True).values()
+    [student] = run_grade(write(root / "class", files), root / "out").values()
     return student
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
     ("latest", "score"),

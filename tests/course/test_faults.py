@@ -50,6 +50,7 @@ def visible_files(out):
     return {p: p.read_bytes() for p in out.rglob("*") if p.is_file() and ".queens" not in p.parts}
 
 
+@pytest.mark.slow
 def test_a_killed_workers_students_are_graded_again(course):
     process = started(course)
     next(c for c in process.children() if "resource_tracker" not in str(c.cmdline())).kill()
@@ -76,6 +77,7 @@ def test_a_student_whose_worker_always_dies_is_a_fault_and_the_rest_are_graded()
     ]
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])
 def test_an_interrupted_run_leaves_the_earlier_results_and_no_process(course, how):
@@ -97,6 +99,7 @@ def test_an_interrupted_run_leaves_the_earlier_results_and_no_process(course, ho
     assert queens("grade", "first", "--out", "out", cwd=course).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_where_it_stopped(course):
     process = started(course)
     while len(list(course.glob("out/.queens/staging/feedback/*"))) < 2:  # The first is kept by now.
@@ -108,6 +111,7 @@ def test_a_killed_run_goes_on_where_it_stopped(course):
     assert [s["score"] for s in students(course / "out").values()] == [100] * 12
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_disk_that_takes_no_more_leaves_the_earlier_results(tmp_path):
     write(tmp_path / "class", {"ana.py": ONLY_DRAWING})
@@ -122,6 +126,7 @@ def test_a_disk_that_takes_no_more_leaves_the_earlier_results(tmp_path):
     assert "10 -> 100" in queens("grade", "class", "--out", "out", cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
     for name in ("grader", "solution"):
         shutil.copytree(ROOT / name, tmp_path / "kit" / name)
@@ -139,6 +144,7 @@ def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
     assert 'errors="1"' in (tmp_path / "check" / "junit.xml").read_text("utf-8")
 
 
+@pytest.mark.slow
 @posix_only
 def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
     write(tmp_path, {"ana.py": ONLY_DRAWING})

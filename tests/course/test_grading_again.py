@@ -185,7 +185,9 @@ def test_the_skeleton_never_replaces_the_reference(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", [[], ["--copy"]], ids=["another exercise", "a copy of the queens"]
+    "flags",
+    [[], pytest.param(["--copy"], marks=pytest.mark.slow)],
+    ids=["another exercise", "a copy of the queens"],
 )
 def test_a_run_that_forgets_the_exercise_is_refused(root, flags):
     queens("new", "mine", *flags, cwd=root)

@@ -4,20 +4,20 @@ import os
 import pickle
 import re
 import shutil
+from functools import partial
 
 import pytest
 
 from grader.course import result_cache
 from tests.course.test_grading_again import contents
-from tests.intake.downloads import NOT_DRAWING, run_grade
+from tests.intake import downloads
 from tests.kit import ONLY_DRAWING, ROOT, changed, queens, students, write
 
+run_grade = partial(downloads.run_grade, quick=False)
 CLASS = {
     "class/ana.py": ONLY_DRAWING,
-    "class/beto.py": NOT_DRAWING,
-    "class/carla.py": changed(
-        "while pila[-1][1] == n:", "if pila[-1][1] >= n:"
-    ),  # It has a player.
+    "class/beto.py": ONLY_DRAWING.replace("- 1", "- 2"),  # It has a line to look at.
+    "class/carla.py": changed("(filled + 1, 1)", "(filled + 1, 2)"),  # It has a player.
     "class/davi.pdf": "%PDF-",
     "course.toml": "scale = 10\n",
 }
@@ -69,6 +69,7 @@ def test_a_changed_file_is_graded_again_and_its_old_result_is_deleted(root, reus
     assert len(kept_results(root)) == 4
 
 
+@pytest.mark.slow
 def test_a_kept_page_never_outlives_a_change_of_policy(root, reused):
     write(root, {"course.toml": 'scale = 5\nfeedback = "score"\n'})
     assert reused() == 4
@@ -76,6 +77,7 @@ def test_a_kept_page_never_outlives_a_change_of_policy(root, reused):
     assert contents(root / "out") == contents(root / "new")
 
 
+@pytest.mark.slow
 def test_a_cache_that_is_all_damaged_gives_the_same_outputs(root, reused):
     before = contents(root / "out")
     for path in (root / "out/.queens/cache").iterdir():
@@ -83,6 +85,7 @@ def test_a_cache_that_is_all_damaged_gives_the_same_outputs(root, reused):
     assert reused() == 0 and contents(root / "out") == before
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     ("course", "options"),
     [("[points]\nresolver = 5", {}), ("", {"language": "es"}), ("", {"quick": True})],
@@ -112,6 +115,7 @@ def test_a_result_that_is_no_plain_data_runs_nothing(root, reused):
     assert reused() == 3 and not (root / "ran").exists()
 
 
+@pytest.mark.slow
 def test_another_version_of_the_kit_reuses_nothing(root):
     for name in ("grader", "solution"):
         shutil.copytree(ROOT / name, root / "kit" / name)
@@ -138,6 +142,7 @@ def test_doubles(student):
 """
 
 
+@pytest.mark.sweep(quick_one_in=2)
 @pytest.mark.parametrize("data", ["double/first.json", "elsewhere.json"])
 def test_a_file_that_a_check_reads_is_part_of_the_exercise_wherever_it_lies(tmp_path, data):
     files = {
@@ -155,6 +160,7 @@ def test_a_file_that_a_check_reads_is_part_of_the_exercise_wherever_it_lies(tmp_
     assert "ana: 1 -> 0" in queens(*call, cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_results_are_reused_whether_or_not_the_references_answers_were_kept(tmp_path):
     """A run that tries the checks out reads more files than one that remembers doing so."""
     write(tmp_path, {"class/ana.py": ONLY_DRAWING})

@@ -105,6 +105,7 @@ def programs_and_try_outs(draw):
     return clean, mixed
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(programs_and_try_outs())
 def test_try_outs_make_no_right_program_wrong_and_no_wrong_one_right(files):
@@ -159,6 +160,7 @@ hayConflicto = lambda p: any(
 }
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_right_program_has_full_marks(name):
     result = graded(RIGHT[name])
@@ -192,13 +194,14 @@ MAIN_FILES = {
 }
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize("way", MAIN_FILES)
 def test_a_second_module_is_a_part_of_the_program(tmp_path, way):
     wrong = HELPERS.replace("(c, c + k, c - k)", "(c, c + k)")
     try_outs = "\nprint(disponibles([3]))\nlist = [3]\n"
     write(tmp_path / "ana", {"reinas.py": MAIN_FILES[way], "ayuda.py": HELPERS + try_outs})
     write(tmp_path / "beto", {"reinas.py": MAIN_FILES[way], "ayuda.py": wrong})
-    ana, beto = grader.grade(tmp_path).students
+    ana, beto = grader.grade(tmp_path, quick=True).students
     assert (ana.score, ana.attention) == (100, ())
     assert [name for name, task in beto.tasks.items() if task.score < task.max_score] == [
         "disponibles"
@@ -210,7 +213,7 @@ def test_a_crash_in_a_second_module_is_shown_with_its_file_and_line(tmp_path):
     helpers = "def disponibles(ocup, n=8):\n    return ocup + 1\n"
     main = "from ayuda import disponibles\n" + program("", ["disponibles"])
     write(tmp_path / "class" / "ana", {"reinas.py": main, "ayuda.py": helpers})
-    assert queens("grade", "class", "--out", "out", cwd=tmp_path).returncode == 0
+    assert queens("grade", "class", "--out", "out", "--quick", cwd=tmp_path).returncode == 0
     [page] = (tmp_path / "out" / "feedback").glob("*.html")
     text = page.read_text("utf-8")
     assert "ayuda.py, line 2" in text and "<code>ayuda.py</code>" in text

@@ -1,13 +1,23 @@
 """The queens' checks: their points, their partial credit, and their independence."""
 
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from grader.judge.attempts import Judge
 from grader.judge.tasks import About
-from tests.kit import EXERCISE, POINTS, ROOT, changed, graded, losses, program, run, students, write
+from tests.kit import (
+    EXERCISE,
+    POINTS,
+    ROOT,
+    changed,
+    graded,
+    losses,
+    program,
+    run_pytest,
+    students,
+    write,
+)
 from tests.labelled import LABELLED
 
 LINE = 'print("Solucion", cont, "".join(str(c) for c in ocup))'
@@ -53,12 +63,14 @@ CREDIT = {
 }  # fmt: skip
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize("name", CREDIT)
 def test_the_nearer_a_program_is_to_right_the_more_it_earns(name):
     text, task, points = CREDIT[name]
     assert losses(graded(text)) == {task: POINTS[task] - points}
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     "line",
     [
@@ -74,6 +86,7 @@ def test_output_that_cannot_be_read_with_certainty_is_put_before_a_person(line):
 WRONG = [label for label in LABELLED.values() if len(label.get("loses", ())) == 1][::5]
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize("label", WRONG)
 def test_no_check_depends_on_which_ran_before_it(label):
     (name,) = label["loses"]
@@ -87,17 +100,11 @@ def test_no_check_depends_on_which_ran_before_it(label):
             assert [f and f.verdict for f in forward] == [f and f.verdict for f in backward]
 
 
+@pytest.mark.slow
 def test_plain_pytest_runs_them_on_a_student_or_on_the_reference(tmp_path):
     write(tmp_path, {"ana.py": changed("(filled + 1, 1)", "(filled + 1, 2)")})
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        EXERCISE.folder / "checks",
-        "-q",
-        "-pno:cacheprovider",
-    ]
-    done = run(*command, "--submission", "ana.py", "-k", "order", "-x", cwd=tmp_path)
+    command = [EXERCISE.folder / "checks", "-q", "-pno:cacheprovider"]
+    done = run_pytest(*command, "--submission", "ana.py", "-k", "order", "-x", cwd=tmp_path)
     assert done.returncode == 1 and "1 failed" in done.stdout
     assert "`resolverPila(4)` differs from the slides at attempt 2" in done.stdout
-    assert f"{len(EXERCISE.checks.all)} passed" in run(*command, cwd=tmp_path).stdout
+    assert f"{len(EXERCISE.checks.all)} passed" in run_pytest(*command, cwd=tmp_path).stdout

@@ -49,6 +49,7 @@ def test_the_reference_earns_everything_and_the_skeleton_nothing():
     assert graded(SKELETON).report.attention == ()
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     "after",
     [
@@ -111,6 +112,7 @@ def test_a_slip_that_shows_only_with_pintar_is_charged(drawing, lost, mistake):
     assert result.report.tasks["resolver"].mistakes == [mistake]
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     ("row", "mistake"),
     [
@@ -139,6 +141,7 @@ def test_confirming_the_finished_stack_is_no_further_try():
     assert losses(graded(changed("return pila", confirm))) == {}
 
 
+@pytest.mark.slow
 def test_a_broken_helper_that_is_called_by_keyword_is_charged_once():
     text = changed("k -= 1", "k--").replace("disponibles(ocup, n)", "disponibles(ocup, lado=n)")
     assert losses(graded(text)) == {"disponibles": 20}
@@ -168,6 +171,7 @@ def test_notebook_magics_cost_nothing():
     assert losses(graded(*cells)) == {}
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     "text",
     [
@@ -182,6 +186,7 @@ def test_a_right_program_earns_full_marks_in_any_style(text):
     assert losses(graded(text)) == {}
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize(
     "line",
     [
@@ -249,6 +254,7 @@ def test_a_correct_helper_takes_the_students_own_parameter_names():
     assert result.report.tasks["resolver"].judged_with == ("disponibles",)
 
 
+@pytest.mark.slow
 def test_a_correct_helper_takes_a_deque():
     text = changed("    pila = [(1, 1)]", "    pila = deque([(1, 1)])").replace(
         "return True", "return False"
@@ -305,6 +311,7 @@ SAMPLES = [REFERENCE] + [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(
     st.sampled_from(SAMPLES),

@@ -6,6 +6,7 @@ from tests.kit import MISTAKES, graded
 from tests.labelled import LABELLED, touched
 
 
+@pytest.mark.sweep(quick_one_in=7)
 @pytest.mark.parametrize("name", LABELLED)
 def test_it_is_graded_and_named_as_labelled(name):
     label = LABELLED[name]

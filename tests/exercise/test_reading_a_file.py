@@ -55,6 +55,7 @@ SHAPES = {
 }  # fmt: skip
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_shape_of_the_file_costs_nothing(shape):
     result = graded(SHAPES[shape])
@@ -98,6 +99,7 @@ def test_a_line_is_left_out_at_no_cost_only_when_nothing_was_lost():
 UNDRAWN = program("", ["pintaTablero"])
 
 
+@pytest.mark.sweep(quick_one_in=2)
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
@@ -134,7 +136,7 @@ def test_work_outside_the_code_is_put_before_a_person(tmp_path):
         tmp_path,
         {"davi.py": b"# ping\x81ino\n" + REFERENCE.encode(), "eva.py": b"# a\xf1o\n" + dotted},
     )
-    ana, beto, carla, davi, eva = grader.grade(tmp_path).students
+    ana, beto, carla, davi, eva = grader.grade(tmp_path, quick=True).students
     assert ana.attention == ("pintaTablero is written in a text cell, which never runs.",)
     assert "todo.pdf was not graded" in beto.attention[0]
     assert [(s.score, s.attention) for s in (carla, davi)] == [(100, ())] * 2
@@ -159,6 +161,7 @@ def fuel_of(monkeypatch):
 HEAVY = "REINA = '*' * (sum(i % 7 for i in range(900_000)) > 0)\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -176,6 +179,7 @@ def test_a_heavy_file_takes_under_20_times_the_work_of_a_plain_one(text, fuel_of
     assert losses(result) == {} and used < 20 * fuel_of(REFERENCE)[1]
 
 
+@pytest.mark.slow
 def test_heavy_set_up_with_a_generator_for_a_counter_costs_nothing():
     counter = "def cuenta():\n    yield from range(1, 10**9)\nturno = cuenta()\n"
     text = WITH_CONSTANT.replace("cont += 1", "cont = next(turno)")
@@ -183,6 +187,7 @@ def test_heavy_set_up_with_a_generator_for_a_counter_costs_nothing():
     assert (losses(result), result.report.attention) == ({}, ())
 
 
+@pytest.mark.slow
 def test_a_module_that_is_put_back_forgets_what_a_call_changed():
     text = WITH_CONSTANT.replace("cont = 0", "cont = [0]").replace("cont +=", "cont[0] +=")
     text = text.replace("cont, ", "cont[0] * len(REINA), ")

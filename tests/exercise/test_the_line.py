@@ -21,6 +21,7 @@ def lines_of(result, text):
     return [text.split("\n")[line - 1].strip() for line in result.report.tasks[task].lines]
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -68,6 +69,7 @@ def test_quick_gives_the_same_grade_and_no_search(tmp_path):
     assert [len(report.tasks["disponibles"].lines) for report in (full, quick)] == [1, 0]
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     ("text", "line"),
     [
@@ -83,6 +85,7 @@ def test_with_no_edit_the_line_is_where_the_trouble_comes_from(text, line):
     assert lines_of(graded(text), text)[0] == line
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     ("old", "new", "untrue"),
     [

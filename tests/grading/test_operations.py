@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 import grader
 from tests.kit import queens, run, write
 
@@ -87,6 +89,7 @@ def with_a_public_check(folder, answer):
     return queens("handout", "--exercise", "exercise", "--out", "home", cwd=folder)
 
 
+@pytest.mark.slow
 def test_a_call_that_only_a_public_check_makes_is_made_at_home(tmp_path):
     with_a_public_check(tmp_path, -10)
     home = write(tmp_path / "home", {"work.py": REFERENCE.replace("2 * x", "2 * abs(x)")})

@@ -1,13 +1,17 @@
 """What the handout's tests share."""
 
+import atexit
 import base64
 import io
 import json
 import re
+import shutil
 import sys
+import tempfile
 import zipfile
 import zlib
 from functools import cache
+from pathlib import Path
 
 import nbformat
 
@@ -40,14 +44,22 @@ def packed_in(text):
     return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
+@cache
+def _unpacked():
+    """support.py unpacks itself in a new folder each time, so Python would compile it each time."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, True)
+    return write(Path(folder), packed_in(files()["support.py"]))
+
+
 def results(folder, programs, seconds=0, tasks=None):
     """By program and task, its state and what is said. `seconds` is for finding the line.
 
     `tasks` has the tasks to test of each program. By default, they all are.
     """
     programs = {name: (text, (tasks or {}).get(name, [])) for name, text in programs.items()}
-    write(folder, {**files(), "programs.json": json.dumps(programs)})
-    done = run(sys.executable, "-S", "-c", _RESULTS, seconds, cwd=folder)
+    write(folder, {"programs.json": json.dumps(programs)})
+    done = run(sys.executable, "-S", "-c", _RESULTS, seconds, cwd=folder, PYTHONPATH=_unpacked())
     assert done.returncode == 0, done.stderr
     return json.loads((folder / "results.json").read_bytes())
 

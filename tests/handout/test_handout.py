@@ -4,7 +4,6 @@ import ast
 import json
 import re
 import shutil
-import sys
 
 import nbformat
 import pytest
@@ -17,7 +16,7 @@ from grader.exercise.calls import Available, Conflict, prefixes
 from grader.handout.files import handout
 from grader.judge.guest.values import rebuilt
 from tests.handout.support import PACKED, files, packed_in, solved_notebook
-from tests.kit import EXERCISE, REFERENCE, ROOT, queens, run, source_of, write
+from tests.kit import EXERCISE, REFERENCE, ROOT, queens, run_pytest, source_of, write
 
 ASSIGNMENT = ROOT / "assignment"
 
@@ -56,6 +55,7 @@ def test_the_committed_handout_is_current():
     assert old == new, "run `make handout`"
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize("language", ["en", "es", "pt"])
 def test_it_holds_no_code_of_an_answer_and_needs_nothing_of_the_kit(language):
     found = unpacked(files(language))
@@ -127,14 +127,16 @@ def test_a_public_package_that_imports_a_whole_module_of_the_exercise_is_refused
     assert done.returncode == 2 and "rules.py, line 1" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_handout_written_over_an_earlier_releases_runs_the_new_tests(tmp_path):
     shutil.unpack_archive(ROOT / "tests/stored/format-2/handout.zip", tmp_path)
     assert queens("handout", "--out", "handout", "--force", cwd=tmp_path).returncode == 0
     write(tmp_path, {"handout/reinas.py": REFERENCE})
-    done = run(sys.executable, "-m", "pytest", cwd=tmp_path / "handout")
+    done = run_pytest(cwd=tmp_path / "handout")
     assert "6 passed" in done.stdout and not (tmp_path / "handout" / "support").exists()
 
 
+@pytest.mark.slow
 def test_the_skeleton_earns_nothing_and_the_solved_notebook_everything(tmp_path):
     solved = nbformat.writes(solved_notebook(files("es")["reinas.ipynb"]))
     write(tmp_path, {"b.ipynb": files("pt")["reinas.ipynb"], "c.ipynb": solved})
@@ -144,6 +146,7 @@ def test_the_skeleton_earns_nothing_and_the_solved_notebook_everything(tmp_path)
     assert found == [(0, ()), (0, ()), (100, ()), (100, ())]
 
 
+@pytest.mark.slow
 def test_the_readme_has_the_courses_scale_its_decimal_mark_and_its_note(tmp_path):
     write(tmp_path, {"course.toml": 'scale = 5\nnote = "# Entrega: <b>el *lunes*</b> {{ 1 }}"\n'})
     readme = files("es", tmp_path / "course.toml")["README.md"]
@@ -156,6 +159,7 @@ def test_the_two_parts_are_marked():
         assert re.search(r"(?s)(\||#|-) Part 1\b.*disponibles.*(\||#|-) Part 2\b", files()[name])
 
 
+@pytest.mark.slow
 def test_a_task_worth_nothing_is_left_out(tmp_path):
     write(tmp_path, {"course.toml": "[points]\nhayConflicto = 0\nresolverPila = 0\n"})
     found = unpacked(files(course=tmp_path / "course.toml"))
@@ -173,6 +177,7 @@ def test_an_exercises_own_files_are_shipped_and_its_templates_filled_in(tmp_path
     assert (found["a.csv"], found["b.html"]) == ("{{ 1 }}", "Puntos")
 
 
+@pytest.mark.slow
 def test_it_replaces_no_ones_work_unasked(tmp_path):
     write(tmp_path, {"reinas.py": "mine"})
     assert queens("handout", "--out", tmp_path).returncode == 2
@@ -181,6 +186,7 @@ def test_it_replaces_no_ones_work_unasked(tmp_path):
     assert (tmp_path / "reinas.py").read_text("utf-8") == files()["reinas.py"]
 
 
+@pytest.mark.slow
 def test_a_course_without_resolver_keeps_the_player(tmp_path):
     course = write(tmp_path, {"c.toml": "[points]\nresolver = 0"}) / "c.toml"
     assert "watch_search.py" in files("en", course)

@@ -47,6 +47,7 @@ def test_the_skeleton_is_told_what_to_write_first_and_has_failed_nothing(tmp_pat
     assert lines[-2] == "Write disponibles first." and "marked in reinas.py" in lines[-1]
 
 
+@pytest.mark.slow
 def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):
     said = pressing_run(tmp_path, source_of("disponibles")).stdout
     assert "1 passed, 0 failed, 0 waiting, 5 not written yet.\nWrite resolver next." in said
@@ -54,6 +55,7 @@ def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):
     assert said.endswith("0 passed, 1 failed, 0 waiting, 5 not written yet.\n")
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize(
     ("text", "status", "advice", "count"),
     [
@@ -72,6 +74,7 @@ def test_pytest_counts_unwritten_tasks_apart(tmp_path, text, status, advice, cou
     assert done.stdout.splitlines()[-1].startswith(f"{count} in ")
 
 
+@pytest.mark.slow
 def test_under_pytest_a_mistake_has_its_call_board_and_hint(tmp_path):
     write(tmp_path, {**files(), "reinas.py": changed("c + k, ", "")})
     flags = ["-p", "pytest_timeout", "-q"]
@@ -119,6 +122,7 @@ def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
     assert re.search(rf"{line_of(text, 'k += 0')} +k \+= 0", said)
 
 
+@pytest.mark.slow
 def test_a_function_that_would_end_python_fails_alone(tmp_path):
     texts = {
         "exits": "import os\ndef pintaTablero(reinas):\n    os._exit(0)\n",
@@ -128,6 +132,7 @@ def test_a_function_that_would_end_python_fails_alone(tmp_path):
         assert states(found) == {"resolver": "partly", "pintaTablero": "failed"}
 
 
+@pytest.mark.slow
 def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tmp_path):
     text = changed("    for c in reinas:", "    for c in reinas")
     said = pressing_run(tmp_path, text, "pt").stdout
@@ -135,12 +140,14 @@ def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tm
     assert f"linha {line_of(text, 'for c in reinas')}: for c in reinas" in said
 
 
+@pytest.mark.slow
 def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
     text = "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
     said = pressing_run(tmp_path, text).stdout
     assert "6 passed" in said and "could not be run" in said and ": }" in said
 
 
+@pytest.mark.slow
 def test_a_second_module_is_loaded(tmp_path):
     write(tmp_path, {"ayuda.py": "def disponibles(ocup, n=8):\n    return ocup + 1\n"})
     main = "from ayuda import disponibles\n" + program("", ["disponibles"])
@@ -190,6 +197,7 @@ def primeraSolucion(ocup, n=8):
     assert results(tmp_path, {"a": program(code)})["a"]["primeraSolucion"][0] == "waiting"
 
 
+@pytest.mark.slow
 def test_the_starters_own_mistake_is_named_at_home(tmp_path):
     queens("new", "sums", cwd=tmp_path)
     queens("handout", "--exercise", "sums", "--out", "h", cwd=tmp_path)
@@ -199,6 +207,7 @@ def test_the_starters_own_mistake_is_named_at_home(tmp_path):
     assert "A sum that equals the target is refused" in said
 
 
+@pytest.mark.slow
 def test_the_manuals_public_check_runs_at_home(tmp_path):
     queens("new", "sums", cwd=tmp_path)
     manual = (ROOT / "docs" / "handout.md").read_text("utf-8")

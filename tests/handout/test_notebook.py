@@ -51,6 +51,7 @@ def kernel(tmp_path):
     manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.slow
 def test_alone_it_plays_the_search_and_checks_the_cells_as_they_now_stand(kernel):
     shown = {cell: kernel(cell) for cell in CODE}
     assert shown[CHECK].count("✓") == 6 and "cannot tell" not in shown[CHECK]
@@ -70,6 +71,7 @@ def test_alone_it_plays_the_search_and_checks_the_cells_as_they_now_stand(kernel
     assert "name 'cont' is not defined" in kernel(CHECK, deleted=["counter"])
 
 
+@pytest.mark.slow
 def test_where_cells_have_no_ids_it_takes_the_last_and_says_to_restart(kernel):
     for cell in list(CODE)[:-2]:
         kernel(cell, named=False)
@@ -83,6 +85,7 @@ def code_of(text):
     return {cell.id: cell.source for cell in cells if cell.cell_type == "code"}
 
 
+@pytest.mark.slow
 def test_in_colab_a_cell_that_is_run_again_replaces_itself(kernel):
     for cell in ("tests", "disponibles", "resolver"):
         kernel(cell, colab=True)
@@ -91,6 +94,7 @@ def test_in_colab_a_cell_that_is_run_again_replaces_itself(kernel):
     assert "name 'cont' is not defined" in said and "cannot tell" not in said
 
 
+@pytest.mark.slow
 def test_it_says_what_to_do_and_what_each_task_is_worth_with_no_image(tmp_path):
     write(tmp_path, {"course.toml": "scale = 5\n"})
     book = nbformat.reads(files("es", tmp_path / "course.toml")["reinas.ipynb"], as_version=4)
@@ -103,6 +107,7 @@ def test_it_says_what_to_do_and_what_each_task_is_worth_with_no_image(tmp_path):
     assert not any("<img" in source or "svg" in source for source in text.values())
 
 
+@pytest.mark.slow
 def test_another_exercises_untouched_notebook_guides_the_student_and_defines_nothing(kernel):
     exercise = api.open_exercise(STARTER)
     code = code_of(handout(exercise, read_course(None, exercise.tasks, "en"))["subsets.ipynb"])
@@ -115,6 +120,7 @@ def test_another_exercises_untouched_notebook_guides_the_student_and_defines_not
     assert kernel("names", names) == before
 
 
+@pytest.mark.slow
 def test_a_skipped_first_cell_is_asked_for_in_the_students_language(kernel):
     code = code_of(files("pt")["reinas.ipynb"])
     for cell in ("check-disponibles", CHECK, WATCH):
@@ -127,6 +133,7 @@ def test_a_skipped_first_cell_is_asked_for_in_the_students_language(kernel):
     assert "name 'watch' is not defined" in kernel("any", "watch")
 
 
+@pytest.mark.slow
 def test_vpls_notebook_says_where_the_tests_are_and_uses_them_once_they_are_there(kernel, tmp_path):
     activity = vpl_files.activity(EXERCISE, read_course(None, EXERCISE.tasks, "en"))
     small = activity["requested/reinas.ipynb"]
@@ -167,6 +174,7 @@ def test_the_first_releases_notebook_still_checks_itself(tmp_path):
     assert done.stderr == "" and " passed, " in done.stdout
 
 
+@pytest.mark.slow
 def test_a_notebook_begun_from_the_second_releases_handout_keeps_its_marks(tmp_path):
     shutil.unpack_archive(ROOT / "tests/stored/format-2/handout.zip", tmp_path)
     solved = solved_notebook((tmp_path / "handout" / "reinas.ipynb").read_text("utf-8"))
@@ -193,6 +201,7 @@ def test_saved_as_a_script_it_keeps_its_marks(tmp_path):
     assert (report.score, report.attention) == (100, ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("script", "passed"), [(None, 0), (REFERENCE, 6)], ids=["alone", "beside"])
 def test_a_damaged_notebook_is_not_taken_for_unwritten_work(tmp_path, script, passed):
     damaged = {"reinas.ipynb": nbformat.writes(SOLVED)[:-50]}
@@ -202,6 +211,7 @@ def test_a_damaged_notebook_is_not_taken_for_unwritten_work(tmp_path, script, pa
     assert "not written" not in said
 
 
+@pytest.mark.slow
 def test_work_in_both_files_is_told_which_one_was_tested(tmp_path):
     write(tmp_path, {**files(), "reinas.ipynb": nbformat.writes(SOLVED)})
     said = run(sys.executable, "test_reinas.py", cwd=tmp_path).stdout

@@ -81,6 +81,7 @@ def files_of(submission):
 
 
 def run_grade(path, out, roster=None, course=None, **options):
-    options = {"roster_file": roster, "course_file": course, "jobs": 1, **options}
+    """`queens grade`, in this process and, unless it is asked for, with no search for the line."""
+    options = {"roster_file": roster, "course_file": course, "jobs": 0, "quick": True, **options}
     assert commands.grade(options.pop("exercise", EXERCISE), path=path, out=out, **options) == 0
     return students(out)

@@ -121,6 +121,7 @@ def test_a_notebook_with_20_mb_of_pictures_is_graded(tmp_path):
     assert grader.grade(tmp_path).students[0].score == 10
 
 
+@pytest.mark.slow
 def test_listing_and_matching_take_steps_in_proportion_to_the_class(tmp_path):
     def steps(size):
         people = [(n, f"Student {n}") for n in range(size)]

@@ -26,7 +26,9 @@ HANDOUT = {
 
 
 def report(folder, files):
-    [only] = grader.grade(write(folder, under("ana", files) | {"ana/.git/HEAD": ""})).students
+    [only] = grader.grade(
+        write(folder, under("ana", files) | {"ana/.git/HEAD": ""}), quick=True
+    ).students
     return only
 
 

@@ -171,6 +171,7 @@ class Line(list):
     assert lesson.failed(REFERENCE[:start] + as_a_list + REFERENCE[end:]) == set()
 
 
+@pytest.mark.sweep(quick_one_in=4)
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -214,6 +215,7 @@ def test_feedback_has_the_fewest_lines_that_go_wrong_and_they_do(lesson):
     assert eval(finding.call, pasted) == "Davi"
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [

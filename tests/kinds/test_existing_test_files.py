@@ -1,12 +1,10 @@
 """A pytest file that was written with no thought of the kit does what its author expects."""
 
-import sys
-
 import pytest
 
 from grader import InputError
-from tests.kit import run, write
-from tests.lessons import Lesson
+from tests.kit import run_pytest, write
+from tests.lessons import Lesson, failed, told
 
 REFERENCE = """\
 import random
@@ -263,21 +261,27 @@ def all_wrong(lesson):
     return text
 
 
+@pytest.fixture(scope="module")
+def graded(lesson, all_wrong):
+    return lesson.grade(all_wrong)
+
+
+@pytest.mark.slow
 def test_the_reference_earns_a_point_for_each_test_that_is_not_skipped(lesson):
     report = lesson.grade(REFERENCE).report
     assert report.score == report.max_score == CHECKS.count("def test_") - 1
 
 
-def test_every_test_ends_as_under_plain_pytest(lesson, all_wrong):
-    failed = lesson.failed(all_wrong)
-    assert len(failed) == 15
-    assert failed == lesson.failed_under_plain_pytest(all_wrong)
+def test_every_test_ends_as_under_plain_pytest(lesson, all_wrong, graded):
+    assert len(failed(graded)) == 15
+    assert failed(graded) == lesson.failed_under_plain_pytest(all_wrong)
 
 
+@pytest.mark.slow
 def test_the_same_under_pytest_with_the_kits_plugin(lesson, all_wrong, tmp_path):
     def outcome(*options):
-        command = sys.executable, "-m", "pytest", "-q", "--tb=no", lesson.folder / "checks"
-        return run(*command, *options, cwd=tmp_path).stdout.strip().splitlines()[-1]
+        done = run_pytest("-q", "--tb=no", lesson.folder / "checks", *options, cwd=tmp_path)
+        return done.stdout.strip().splitlines()[-1]
 
     assert outcome().startswith("21 passed, 1 skipped")
     wrong = write(tmp_path, {"ana.py": all_wrong}) / "ana.py"
@@ -295,22 +299,22 @@ def test_the_same_under_pytest_with_the_kits_plugin(lesson, all_wrong, tmp_path)
         ("apply_twice", "apply_twice(function, 5) returned 6, but it should return 7."),
     ],
 )
-def test_feedback_says_what_was_seen(lesson, all_wrong, task, said):
-    graded = lesson.grade(all_wrong)
+def test_feedback_says_what_was_seen(graded, task, said):
     messages = " ".join(check.message for check in graded.report.checks if check.task == task)
-    assert said in messages.replace("`", "") + lesson.told(all_wrong, task)
+    assert said in messages.replace("`", "") + told(graded, task)
 
 
-def test_no_message_has_a_temporary_path_or_the_words_of_a_mock(lesson, all_wrong):
-    first, second = (lesson.grade(all_wrong) for _ in range(2))
-    assert first == second
-    assert "expected call" not in str(first)
+@pytest.mark.slow
+def test_no_message_has_a_temporary_path_or_the_words_of_a_mock(lesson, all_wrong, graded):
+    assert lesson.grade(all_wrong) == graded
+    assert "expected call" not in str(graded)
 
 
 def test_a_wrong_constant_is_charged_once(lesson):
     assert lesson.failed(lesson.changed('"0.21"', '"0.12"')) == {"rate"}
 
 
+@pytest.mark.slow
 def test_only_the_last_guess_at_a_constant_counts(lesson):
     assert lesson.failed(REFERENCE + 'RATE = Decimal("0.5")\n') == {"rate"}
 
@@ -360,7 +364,7 @@ def test_a_conftest_and_a_helper_module_may_import_the_students_module(tmp_path)
         """
     lesson = Lesson(tmp_path, REFERENCE, checks, more=more)
     assert lesson.failed(lesson.changed("Box(Size.LARGE,", "Box(Size.SMALL,")) == {"bigger"}
-    done = run(sys.executable, "-m", "pytest", "-q", "checks", cwd=lesson.folder)
+    done = run_pytest("-q", "checks", cwd=lesson.folder)
     assert "1 passed" in done.stdout
 
 

@@ -165,6 +165,7 @@ def test_the_notebook_has_the_same_code_and_neither_earns_anything(lesson):
     assert lesson.grade(lesson.skeleton).report.score == 0
 
 
+@pytest.mark.slow
 def test_at_home_a_right_program_passes_and_a_caller_waits_for_its_class(lesson):
     assert lesson.at_home(MARKED).returncode == 0
     done = lesson.at_home(lesson.changed("append(coin)", "append(-coin)"))
@@ -202,6 +203,7 @@ def test_no_handout_is_written_whose_example_needs_what_students_lack(tmp_path):
     assert "uses helper, which students are not given" in done.stderr
 
 
+@pytest.mark.slow
 def test_no_handout_is_written_that_the_references_answers_fail(tmp_path):
     reference = """\
         def name():

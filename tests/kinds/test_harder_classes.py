@@ -139,6 +139,7 @@ def test_recursion_that_only_builds_the_data_does_not_count(lesson):
     assert lesson.failed(looping) == {"height"}
 
 
+@pytest.mark.sweep(quick_one_in=2)
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
@@ -160,6 +161,7 @@ def test_feedback_names_what_differs(lesson, old, new, said):
     assert said in lesson.told(lesson.changed(old, new))
 
 
+@pytest.mark.slow
 def test_its_handout_has_the_class_attributes_that_the_checks_need(lesson):
     done = lesson.handout()
     assert done.returncode == 0, done.stderr

@@ -143,6 +143,7 @@ def test_a_script_that_never_ends_is_stopped(lesson, loop):
     assert sorted(check.verdict for check in checks) == ["over-budget", "over-budget", "passed"]
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_docstring_are_the_public_tests(lesson):
     assert lesson.handout().returncode == 0
     skeleton = (lesson.root / "home" / "words.py").read_text("utf-8")
@@ -176,6 +177,7 @@ def test_an_example_that_is_not_true_is_refused(tmp_path):
     assert "is not true: `$ python words.py poem.txt`" in done.stderr
 
 
+@pytest.mark.slow
 def test_with_no_example_the_public_tests_say_that_there_is_nothing_to_try(tmp_path):
     lesson = Lesson(tmp_path, REFERENCE[REFERENCE.index("import os") :], CHECKS, name="words")
     assert lesson.handout().returncode == 0

@@ -23,6 +23,7 @@ def test_there_is_one_for_each_kind():
     ]
 
 
+@pytest.mark.sweep(quick_one_in=5)
 @pytest.mark.parametrize(("name", "reference", "checks"), EXAMPLES, ids=[e[0] for e in EXAMPLES])
 def test_its_reference_earns_everything_and_its_skeleton_nothing(tmp_path, name, reference, checks):
     lesson = Lesson(tmp_path, reference, checks, name)

@@ -45,6 +45,7 @@ def test_gradescope(tmp_path, ana):
     assert DOUBT in results["extra_data"]["attention"][0]
 
 
+@pytest.mark.slow
 def test_vpl(tmp_path, ana):
     activity = tmp_path / "activity"
     queens("vpl", "--exercise", STARTER, "--out", activity)

@@ -58,6 +58,7 @@ def test_an_exercise_of_ones_own_travels_with_the_course(tmp_path):
         assert (fits.score, subsets.score) == (0, subsets.max_score)
 
 
+@pytest.mark.slow
 def test_the_whole_round_with_stock_nbgrader(tmp_path):
     course = write(
         tmp_path / "course",
@@ -121,6 +122,7 @@ def test_the_whole_round_with_stock_nbgrader(tmp_path):
             )
 
 
+@pytest.mark.slow
 def test_a_renamed_file_is_graded_and_no_student_without_a_score_is_exported_as_0(tmp_path):
     course = write(tmp_path / "course", {"source/otra/a.ipynb": other_assignment()})
     queens("nbgrader", course)

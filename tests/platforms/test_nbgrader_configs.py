@@ -4,26 +4,20 @@ The tests share one real Jupyter server, as the courses of a site would.
 """
 
 import json
-import os
-import secrets
 import shutil
 import sqlite3
-import subprocess
 import sys
-import sysconfig
-import time
 from contextlib import closing
-from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 import pytest
 
-from grader import api
 from grader.course.course_file import read_course
 from grader.i18n import Translator
 from grader.platforms.nbgrader_block import with_block
 from grader.platforms.nbgrader_course import add_assignment
-from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, environment, run, write
+from tests.jupyter import JupyterServer
+from tests.kit import EXERCISE, ONLY_DRAWING, ROOT, run, write
 from tests.platforms.test_nbgrader import other_assignment
 
 pytestmark = pytest.mark.slow
@@ -44,60 +38,10 @@ class Witness(NbGraderPreprocessor):
 """
 
 
-class Site:
-    def __init__(self, folder):
-        self.folder, self.token = folder, secrets.token_hex()
-        self.variables = {
-            "HOME": folder,
-            "QUEENS_CACHE": api.sandbox().parent,
-            "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
-            "JUPYTER_CONFIG_DIR": folder / "user",
-            "JUPYTER_CONFIG_PATH": folder / "site",
-            "JUPYTER_DATA_DIR": folder / "data",
-            "JUPYTER_RUNTIME_DIR": folder / "runtime",
-        }
-
+class Site(JupyterServer):
     def configure(self, user="", site=""):
         exchange = f"c.Exchange.root = {str(self.folder / 'exchange')!r}\n"
         write(self.folder, {f"user/{CONFIG}": user, f"site/{CONFIG}": exchange + site})
-
-    def start(self):
-        settings = {
-            "ServerApp": {
-                "ip": "127.0.0.1",
-                "port": 0,
-                "allow_root": True,
-                "jpserver_extensions": {"jupyterlab": False, "jupyter_lsp": False},
-            },
-            "IdentityProvider": {"token": self.token},
-        }
-        write(self.folder, {"site/jupyter_server_config.json": json.dumps(settings)})
-        with (self.folder / "log").open("w") as log:
-            return subprocess.Popen(
-                [sys.executable, "-m", "jupyter_server"],
-                cwd=self.folder,
-                env=environment(**self.variables),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
-
-    def wait_for(self, server):
-        deadline = time.monotonic() + 120
-        while server.poll() is None and time.monotonic() < deadline:
-            try:
-                [record] = self.folder.glob("runtime/jpserver-*.json")
-                self.port = json.loads(record.read_bytes())["port"]
-                return self.ask("api/status")
-            except (ValueError, OSError):
-                time.sleep(0.1)
-        return pytest.fail((self.folder / "log").read_text("utf-8"))
-
-    def ask(self, path, data=None):
-        headers = {"Authorization": f"token {self.token}"}
-        request = Request(f"http://127.0.0.1:{self.port}/{path}", data, headers)
-        with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
-            return response.read()
 
     def open(self, course):
         self.ask(f"formgrader?path={course.relative_to(self.folder).as_posix()}")

@@ -71,6 +71,7 @@ def test_nothing_that_a_student_hands_in_runs_outside_the_sandbox_or_forges_a_gr
     assert sum(map(len, left)) < 10_000  # Nothing of the kit outlasts the first stage.
 
 
+@pytest.mark.slow
 def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
     eater = (
         "def pintaTablero(reinas):\n    a = []\n    while True:\n        a.append([0] * 10**6)\n"
@@ -82,6 +83,7 @@ def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
     assert "Needs review" in result.execution and "Needs review" not in result.comment
 
 
+@pytest.mark.slow
 def test_a_grading_that_the_jail_kills_gives_no_grade(jail, activity):
     files = {"reinas.py": REFERENCE, **OWN_EXECUTION}
     assert jail._replace(memory=40 * MIB).evaluate(activity, files).execution is None
@@ -94,6 +96,7 @@ def test_a_jail_without_this_edition_gives_no_grade_and_says_what_it_lacks(jail,
     assert edition(activity) in result.compilation and "install_in_jail.sh" in result.compilation
 
 
+@pytest.mark.slow
 def test_a_damaged_install_gives_no_grade_and_no_traceback(jail, activity):
     cache = jail.runtimes / edition(activity) / "cache"
     cache.unlink()
@@ -103,23 +106,27 @@ def test_a_damaged_install_gives_no_grade_and_no_traceback(jail, activity):
     assert "cannot keep the sandbox" in result.compilation and "Traceback" not in result.compilation
 
 
+@pytest.mark.slow
 def test_a_sandbox_that_cannot_start_gives_no_grade_and_says_why(jail, activity):
     result = jail._replace(more_limits="-v 2000000").evaluate(activity, {"reinas.py": REFERENCE})
     assert result.execution is None and OUR_FAULT in result.compilation
     assert "5 GB of address space" in result.compilation
 
 
+@pytest.mark.slow
 def test_an_unreadable_file_gets_the_reason_and_no_grade(jail, activity):
     result = jail.evaluate(activity, {"reinas.pdf": "%PDF-"})
     assert result.execution is None and "Not graded. reinas.pdf" in result.compilation
 
 
+@pytest.mark.slow
 def test_the_skeleton_gets_no_grade_since_it_may_have_replaced_the_students_file(jail, activity):
     skeleton = (activity / "requested" / "reinas.py").read_bytes().replace(b"\n", b"\r\n")
     result = jail.evaluate(activity, {"reinas.py": skeleton})
     assert result.execution is None and "with no changes" in result.compilation
 
 
+@pytest.mark.slow
 def test_the_requested_notebook_fits_the_default_limit_and_is_tested_and_graded(jail, activity):
     requested = {path.name: path.read_text("utf-8") for path in (activity / "requested").iterdir()}
     assert len(requested["reinas.ipynb"].encode()) < 20 * 1024
@@ -128,11 +135,13 @@ def test_the_requested_notebook_fits_the_default_limit_and_is_tested_and_graded(
     assert result.grades == ["10"] and "Needs review" not in result.execution
 
 
+@pytest.mark.slow
 def test_run_tests_the_requested_notebook(jail, activity):
     solved = solved_notebook((activity / "requested/reinas.ipynb").read_text("utf-8"))
     assert "6 passed" in jail.run(activity, {"reinas.ipynb": json.dumps(solved)}).execution
 
 
+@pytest.mark.slow
 def test_the_untouched_notebook_gets_no_grade_either(jail, activity):
     untouched = (activity / "requested/reinas.ipynb").read_bytes()
     result = jail.evaluate(activity, {"reinas.ipynb": untouched})
@@ -154,6 +163,7 @@ def test_long_feedback_is_cut_so_that_the_grade_is_not():
     assert [text.count(marker) for marker in ("<|--", "--|>", ":=>>")] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_run_starts_the_program_and_then_the_public_tests(jail, activity):
     program = ONLY_DRAWING + "print('Hola desde', __name__)\n"
     result = jail.run(activity, {"reinas.py": program})
@@ -178,6 +188,7 @@ def test_what_the_administrator_gets_is_enough_to_find_the_same_sandbox(tmp_path
     assert done.stdout.splitlines() == [str(tmp_path / "grader/judge/guest"), str(api.sandbox())]
 
 
+@pytest.mark.slow
 def test_activities_share_an_edition_until_what_it_installs_differs(tmp_path, activity):
     write(tmp_path, {"course.toml": "scale = 7\n[students.ana-ejemplo]\nscore = 1\n"})
     arguments = ("vpl", "--out", tmp_path, "--lang", "es", "--course", tmp_path / "course.toml")
@@ -194,6 +205,7 @@ def test_activities_share_an_edition_until_what_it_installs_differs(tmp_path, ac
         assert vpl_files.edition(bundle.set_up_files() | {name: b""}) != edition(activity)
 
 
+@pytest.mark.slow
 def test_only_force_replaces_a_file_that_differs(tmp_path):
     for _twice in range(2):
         assert vpl_files.write(EXERCISE, tmp_path, None, None, force=False) == 0

@@ -2,7 +2,7 @@
 
 import pytest
 from msgspec.structs import replace
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from grader.course.class_outputs import ClassOutputs
 from grader.course.course_file import read_course
@@ -12,8 +12,7 @@ from grader.course.ungraded import fault
 from grader.gradebook import folder
 from grader.intake.hand_ins import HandIn
 from grader.results import Identity, Results
-from tests.kit import EXERCISE, ONLY_DRAWING, changed, graded, program, tool, write
-from tests.reports.test_pages_in_a_browser import QUIET
+from tests.kit import EXERCISE, ONLY_DRAWING, changed, graded, program, write
 
 pytestmark = pytest.mark.slow
 
@@ -55,13 +54,6 @@ def written(root, results, language, size):
 @pytest.fixture(scope="module")
 def large(results, tmp_path_factory):
     return written(tmp_path_factory.mktemp("large"), results, "en", 521)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = tool("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

@@ -78,7 +78,9 @@ def test_a_class_that_the_handout_gave_is_not_the_students_own(tmp_path):
     reference.write_text(reference.read_text("utf-8") + "\n\n" + given, "utf-8")
     own = given.replace("strip", "lower")
     write(tmp_path / "class", {"ana.py": given, "beto.py": given, "cy.py": own, "davi.py": own})
-    said = queens("grade", "class", "--exercise", "sums", "--out", "out", cwd=tmp_path).stdout
+    said = queens(
+        "grade", "class", "--exercise", "sums", "--out", "out", "--quick", cwd=tmp_path
+    ).stdout
     assert "Same code as another student: 2." in said
 
 
@@ -158,6 +160,7 @@ def test_the_members_of_a_group_did_not_copy_each_other(tmp_path, capsys):
     assert "Same code" not in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_guides_command_finds_a_near_copy_in_the_code_that_was_graded(tmp_path):
     near = changed("(c, c + k, c - k):", "(c, c - k, c + k):")
     files = {

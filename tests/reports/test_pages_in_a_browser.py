@@ -3,12 +3,10 @@ import sys
 from itertools import cycle
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from grader import commands
-from grader.course.course_file import read_course
-from grader.handout.files import handout
 from tests.exercise.test_trace import FRAMES, TRIED
+from tests.handout.support import files
 from tests.kit import (
     EXERCISE,
     ONLY_DRAWING,
@@ -17,12 +15,10 @@ from tests.kit import (
     program,
     run,
     students,
-    tool,
     write,
 )
 
 SCRIPT = "<script>document.title = 'forged'</script><img src=x onerror=alert(1)>"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SEARCH = ".player:not(.own-run)"
 STUDENTS = {
     "ana.py": REFERENCE,
@@ -35,17 +31,10 @@ STUDENTS = {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    path = tool("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="module")
 def out(browser, tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("class"), STUDENTS)
     out = tmp_path_factory.mktemp("out")
-    commands.grade(EXERCISE, path=folder, out=out, jobs=2, quick=True)
+    commands.grade(EXERCISE, path=folder, out=out, jobs=0, quick=True)
     commands.trace(EXERCISE, 4, None, out / "trace.html", "pt")
     commands.trace(EXERCISE, 8, folder / "carla.py", out / "carla-8.html", "es")
     return out
@@ -151,7 +140,7 @@ def test_with_scripts_off_the_search_and_each_lost_points_reason_can_be_read(bro
 
 
 def test_a_notebook_shows_the_same_player(visit, out):
-    home = write(out / "home", handout(EXERCISE, read_course(None, EXERCISE.tasks)))
+    home = write(out / "home", files())
     script = (
         "from IPython import InteractiveShell; from IPython.utils.capture import capture_output\n"
         "from watch_search import watch\n"

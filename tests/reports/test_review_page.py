@@ -2,6 +2,7 @@
 
 import html
 import re
+import shutil
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.intake.downloads import from_moodle, moodle_sheet, run_grade
 from tests.kit import ONLY_DRAWING, changed, notebook, write
 
 ONE_DIAGONAL = changed("(c, c + k, c - k):", "(c, c + k):")  # disponibles earns 8 of its 20.
+CACHE = "out/.queens/cache"
 LATE = "Submitted for grading - 2 days 3 hours late"
 POLICY = "scale = 10\nround_to = 0.5\n[late]\nper_day = 1\ncap = 2\n"
 
@@ -22,7 +24,7 @@ class OneStudent:
     def grade(self, course):
         write(self.root, {"course.toml": course})
         paths = (self.root / name for name in ("class", "out", "sheet.csv", "course.toml"))
-        return run_grade(*paths, quick=True)["1"]
+        return run_grade(*paths)["1"]
 
     def source(self, page):
         return (self.root / "out" / page).read_text("utf-8")
@@ -38,8 +40,17 @@ class OneStudent:
         return html.unescape(re.sub("<mark>(.*)</mark>", figure or r"\1", table))
 
 
+@pytest.fixture(scope="module")
+def anas_result(tmp_path_factory):
+    ana = OneStudent(tmp_path_factory.mktemp("ana"), ONE_DIAGONAL)
+    ana.grade("")
+    return ana.root / CACHE
+
+
 @pytest.fixture
-def ana(tmp_path):
+def ana(tmp_path, anas_result):
+    """Her results folder is new, but for a cache that spares grading her again."""
+    shutil.copytree(anas_result, tmp_path / CACHE)
     return OneStudent(tmp_path, ONE_DIAGONAL)
 
 

@@ -31,6 +31,7 @@ def test_two_runs_that_find_a_damaged_cache_build_it_once_and_both_grade(tmp_pat
     assert sum("Building the sandbox" in done.stderr for done in runs) == 1
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_whole_cache_is_used_without_writing_to_it(tmp_path):
     cache = copied_cache(tmp_path / "cache")

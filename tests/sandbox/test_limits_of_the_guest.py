@@ -113,6 +113,7 @@ def test_chance_and_the_clocks_are_the_same_every_time(reading):
     assert first[0] != [datetime.date.today().year]
 
 
+@pytest.mark.sweep(quick_one_in=3)
 @pytest.mark.parametrize(
     "body",
     ["a = []; a.append(a); return a", "return [[0] * 3000] * 3000", "return [10**9999]",
@@ -131,6 +132,7 @@ def test_an_expression_nested_too_deeply_is_refused_and_is_no_zero():
     assert "nested too deeply" in report.reason
 
 
+@pytest.mark.slow
 def test_a_forged_reply_earns_no_points_for_answers():
     forged = json.dumps({"values": [[]], "measures": [99, 9, 0], "score": 100})
     code = "".join(
@@ -168,6 +170,7 @@ REPLIES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.sampled_from(list(POINTS)), (REPLIES | JSON).map(json.dumps) | st.text())
 def test_whatever_the_guest_replies_the_host_survives(task, reply):
