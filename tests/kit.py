@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,11 @@ def pintaTablero(reinas):
     for c in reinas:
         print("." * c + "*" + "." * (len(reinas) - c - 1))
 """
+
+
+def block(text):
+    """Text that begins on the line after its opening quotes, without the test's own indentation."""
+    return textwrap.dedent(text).removeprefix("\n")
 
 
 def program(code="", replaces=None):

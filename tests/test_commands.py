@@ -18,6 +18,7 @@ from tests.kit import (
     REFERENCE,
     ROOT,
     SKELETON,
+    block,
     notebook,
     posix_only,
     program,
@@ -156,11 +157,11 @@ def test_nothing_in_the_current_folder_is_run_outside_the_sandbox(tmp_path):
     installed = shutil.which("queens", path=Path(sys.executable).parent)
     assert run(installed, "check", ".", "--min-score", "10", cwd=checkout).returncode == 0
     assert run(installed, "grade", ".", "--out", tmp_path / "out", cwd=checkout).returncode == 0
-    spawning = (
-        "import grader, threading\nif __name__ == '__main__':\n"
-        "    threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
-        "    print(grader.grade('reinas.py', jobs=2).students[0].score)"
-    )
+    spawning = block("""
+        import grader, threading
+        if __name__ == '__main__':
+            threading.Thread(target=threading.Event().wait, daemon=True).start()
+            print(grader.grade('reinas.py', jobs=2).students[0].score)""")
     script = write(tmp_path, {"spawning.py": spawning}) / "spawning.py"
     assert float(run(sys.executable, script, cwd=checkout).stdout) == 10
     assert not (tmp_path / "ran").exists()

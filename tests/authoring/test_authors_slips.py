@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import grader
-from tests.kit import queens, write
+from tests.kit import block, queens, write
 
 RIGHT = "def double(x):\n    return 2 * x\n"
 WRONG_BEYOND_ONE = "def double(x):\n    return x + 1\n"
@@ -171,10 +171,22 @@ def test_a_broken_conftest_is_refused(exercise, conftest):
 @pytest.mark.parametrize(
     ("solution", "said"),
     [
-        ("import numpy as np\ndef double(x):\n    return np.add(x, x)", "line 1: the reference needs the module numpy"),
-        ("import threading\ndef double(x):\n    threading.Thread().start()", "line 3: the reference needs threads"),
+        (
+            block("""
+                import numpy as np
+                def double(x):
+                    return np.add(x, x)"""),
+            "line 1: the reference needs the module numpy",
+        ),
+        (
+            block("""
+                import threading
+                def double(x):
+                    threading.Thread().start()"""),
+            "line 3: the reference needs threads",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_reference_that_needs_what_the_sandbox_lacks_is_told_so(exercise, solution, said):
     assert said in refusal(exercise(solution=solution))
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import grader
-from tests.kit import queens, run, run_pytest, write
+from tests.kit import block, queens, run, run_pytest, write
 
 NOTAS = '''
 def media(notas, quitar=0):
@@ -126,7 +126,14 @@ def test_a_change_to_an_argument_shows_and_never_reaches_the_next_student(exerci
             assert student.cost(filas) == "1\\n"
             assert (first, filas) == ([1, 2], [[1, 2], 1])
     """)
-    spoils, right = grade(folder, "def cost(f):\n    f.clear()\n    print(1)", NOTAS)
+    spoils, right = grade(
+        folder,
+        block("""
+            def cost(f):
+                f.clear()
+                print(1)"""),
+        NOTAS,
+    )
     assert (spoils.score, right.score) == (0, 1)
     assert lost(spoils) == {
         "cost.in_place[filas0]": "After `cost([[2, 1]])`, its arguments are `[]`."
@@ -142,7 +149,13 @@ def test_calls_share_a_module_within_a_check_and_not_between_checks(exercise):
         def test_once(student):
             assert student.eco([2]) == [2]
     """)
-    (report,) = grade(folder, "def eco(v, visto=[]):\n    visto += v\n    return visto")
+    (report,) = grade(
+        folder,
+        block("""
+            def eco(v, visto=[]):
+                visto += v
+                return visto"""),
+    )
     assert list(lost(report)) == ["eco.twice"] and "not after others" in lost(report)["eco.twice"]
 
 
@@ -167,7 +180,11 @@ def test_fixtures_skips_and_fail_mean_what_they_always_do(exercise):
                 assert uno == 1, f"One is one, not {uno}."
     """
     conftest = {
-        "checks/conftest.py": "import pytest\n@pytest.fixture(scope='session')\ndef siete():\n    yield 7"
+        "checks/conftest.py": block("""
+            import pytest
+            @pytest.fixture(scope='session')
+            def siete():
+                yield 7""")
     }
     folder = exercise(checks, **conftest)
     assert [(r.score, r.max_score) for r in grade(folder, NOTAS)] == [(3, 3)]
@@ -187,7 +204,13 @@ def test_an_answer_of_another_shape_is_wrong_and_an_endless_one_is_no_exception(
                 student.media({})
     """)
     (report,) = grade(
-        folder, "def eco(v):\n    v\n    print(v)\ndef media(n):\n    while True: pass"
+        folder,
+        block("""
+            def eco(v):
+                v
+                print(v)
+            def media(n):
+                while True: pass"""),
     )
     assert [(c.verdict, c.score) for c in report.checks] == [("over-budget", 0), ("wrong", 0)]
 
@@ -200,16 +223,52 @@ def test_a_misspelt_name_earns_nothing_here_and_is_put_before_a_person(exercise)
 @pytest.mark.parametrize(
     ("checks", "status", "said"),
     [
-        ('@task("eco")\ndef test_a(student):\n    assert student.eco(1) == 2', 2, "the reference fails the check eco.a: eco(1) returned 1"),
-        ('@task("eco")\ndef test_a(student):\n    pass', 2, "the empty skeleton earns the points of eco.a"),
-        ('@task("ecco")\ndef test_a(student):\n    pass', 2, "class or constant. Is it eco?"),
+        (
+            block("""
+                @task("eco")
+                def test_a(student):
+                    assert student.eco(1) == 2"""),
+            2,
+            "the reference fails the check eco.a: eco(1) returned 1",
+        ),
+        (
+            block("""
+                @task("eco")
+                def test_a(student):
+                    pass"""),
+            2,
+            "the empty skeleton earns the points of eco.a",
+        ),
+        (
+            block("""
+                @task("ecco")
+                def test_a(student):
+                    pass"""),
+            2,
+            "class or constant. Is it eco?",
+        ),
         ("def test_a(student):\n    pass", 2, "has no check with points"),
         ("def test_a(:", 2, "test_a.py does not load"),
         ("", 2, "no check with points"),
-        ('@task("eco")\ndef test_a(student, nada):\n    pass', 2, "test_a.py, line 3: the check eco.a is broken: no fixture nada"),
-        ('@task("eco")\n@pytest.mark.timeout(0.2)\ndef test_a(student):\n    while True: pass', 3, "eco.a did not end in time"),
+        (
+            block("""
+                @task("eco")
+                def test_a(student, nada):
+                    pass"""),
+            2,
+            "test_a.py, line 3: the check eco.a is broken: no fixture nada",
+        ),
+        (
+            block("""
+                @task("eco")
+                @pytest.mark.timeout(0.2)
+                def test_a(student):
+                    while True: pass"""),
+            3,
+            "eco.a did not end in time",
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_unsound_exercise_is_refused_in_one_line(checks, status, said, exercise, tmp_path):
     done = queens("handout", "--exercise", exercise(checks), "--out", tmp_path / "h")
     assert (done.returncode, done.stderr.count("\n")) == (status, 1) and said in done.stderr

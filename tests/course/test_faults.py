@@ -19,6 +19,7 @@ from tests.kit import (
     ONLY_DRAWING,
     REFERENCE,
     ROOT,
+    block,
     environment,
     posix_only,
     queens,
@@ -132,7 +133,13 @@ def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / "kit" / name)
     with (tmp_path / "kit/grader/exercise/checks/test_resolver.py").open("a") as checks:
         checks.write(
-            '\n@task("resolver", 1, _("x"))\ndef test_ours(student):\n    assert student.resolver([], 4)\n    not student.is_misnamed or 1 / 0\n'
+            block("""
+
+                @task("resolver", 1, _("x"))
+                def test_ours(student):
+                    assert student.resolver([], 4)
+                    not student.is_misnamed or 1 / 0
+            """)
         )
     write(tmp_path, {"class/ana.py": REFERENCE.replace("resolver(", "Resolver(")})
     for command in (("grade", "class"), ("check", "class/ana.py")):
@@ -148,11 +155,10 @@ def test_a_check_that_raises_gives_exit_status_3_and_no_score(tmp_path):
 @posix_only
 def test_an_executor_that_forks_works_after_grading_in_this_process(tmp_path):
     write(tmp_path, {"ana.py": ONLY_DRAWING})
-    script = (
-        "import concurrent.futures as f, grader, multiprocessing as m; here = grader.grade('.')\n"
-        "with f.ProcessPoolExecutor(1, m.get_context('fork')) as pool:\n"
-        "    print(grader.grade('.', executor=pool) == here)"
-    )
+    script = block("""
+        import concurrent.futures as f, grader, multiprocessing as m; here = grader.grade('.')
+        with f.ProcessPoolExecutor(1, m.get_context('fork')) as pool:
+            print(grader.grade('.', executor=pool) == here)""")
     assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "True\n"
 
 
@@ -173,12 +179,11 @@ def test_results_are_the_same_with_any_jobs_on_a_busy_machine_and_on_any_executo
         # Beside a thread, workers are spawned and not forked.
         assert grader.grade(folder, jobs=2) == alone
     # In a process of its own, since Dask leaves threads behind.
-    on_dask = (
-        "import distributed, grader, pickle\n"
-        "with distributed.Client(n_workers=1, host='127.0.0.1', dashboard_address=None) as client:\n"
-        "    results = grader.grade('class', executor=client.get_executor(pure=False))\n"
-        "print(pickle.dumps(results).hex())"
-    )
+    on_dask = block("""
+        import distributed, grader, pickle
+        with distributed.Client(n_workers=1, host='127.0.0.1', dashboard_address=None) as client:
+            results = grader.grade('class', executor=client.get_executor(pure=False))
+        print(pickle.dumps(results).hex())""")
     pickled = run(sys.executable, "-c", on_dask, cwd=tmp_path).stdout
     assert pickle.loads(bytes.fromhex(pickled)) == alone
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:

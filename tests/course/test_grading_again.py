@@ -11,7 +11,7 @@ from grader.gradebook import folder
 from grader.reports.file_names import file_names
 from grader.results import Results
 from tests.intake.downloads import NOT_DRAWING, from_moodle, moodle_sheet, run_grade
-from tests.kit import ONLY_DRAWING, ROOT, queens, write
+from tests.kit import ONLY_DRAWING, ROOT, block, queens, write
 
 
 def contents(root):
@@ -206,7 +206,12 @@ def test_another_exercise_is_refused_though_it_shares_a_task_or_a_name(
     tmp_path, folder, file, task
 ):
     def grade_with(folder, file, task):
-        check = f'from grader import task\n@task("{task}")\ndef test_a(student):\n    assert student.{task}(1)\n'
+        check = block(f"""
+            from grader import task
+            @task("{task}")
+            def test_a(student):
+                assert student.{task}(1)
+        """)
         files = {
             f"solution/{file}.py": f"def {task}(x):\n    return x\n",
             "checks/test_a.py": check,

@@ -8,7 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import grader
-from tests.kit import ONLY_DRAWING, REFERENCE, changed, graded, losses, program, queens, write
+from tests.kit import (
+    ONLY_DRAWING,
+    REFERENCE,
+    block,
+    changed,
+    graded,
+    losses,
+    program,
+    queens,
+    write,
+)
 
 DRAWS = ONLY_DRAWING.replace('"*"', "REINA")
 
@@ -21,12 +31,19 @@ STATEMENTS = [
     "REINA, In = '*Q'",
     "del REINA",
     "for REINA in 'Q*':\n    pass",
-    "def elige():\n    global REINA\n    REINA = '*'",
+    block("""
+        def elige():
+            global REINA
+            REINA = '*'"""),
     "elige()",
     "globals()['REINA'] = '*'",
     "if __name__ == '__main__':\n    REINA = '*'",
     "pintaTablero([0])",
-    "try:\n    pintaTablero([0])\nexcept NameError:\n    REINA = '*'",
+    block("""
+        try:
+            pintaTablero([0])
+        except NameError:
+            REINA = '*'"""),
     "len = lambda _: 1",
     "del len",
     "viejo = pintaTablero\npintaTablero = lambda r: viejo(r[::-1])",
@@ -35,8 +52,16 @@ SET_UPS = [
     "REINA = '*'",
     "REINA, In = '*', 0",
     "for REINA in 'Q*':\n    pass",
-    "PIEZAS = {}\nfor i in range(3):\n    PIEZAS[i] = '*'\nREINA = PIEZAS[2]",
-    "def elige():\n    global REINA\n    REINA = '*'\nelige()",
+    block("""
+        PIEZAS = {}
+        for i in range(3):
+            PIEZAS[i] = '*'
+        REINA = PIEZAS[2]"""),
+    block("""
+        def elige():
+            global REINA
+            REINA = '*'
+        elige()"""),
     "TABLA = [i * i for i in range(30_000)]\nREINA = '*' * TABLA[1]",
 ]
 TRY_OUTS = [
@@ -56,11 +81,29 @@ WRONG_BODY = RIGHT_BODY.replace("in r]", "in r[::-1]]")
 DEFINITIONS = [
     "def pintaTablero(r):\n    {}",
     "pintaTablero = lambda r: {}",
-    "BONITO = True\nif BONITO:\n    def pintaTablero(r):\n        {}",
-    "NUNCA = False\nif NUNCA:\n    def pintaTablero(r):\n        {}",
-    "def otra{n}(r):\n    {}\npintaTablero = otra{n}",
-    "def cambia{n}():\n    global pintaTablero\n    pintaTablero = lambda r: {}\ncambia{n}()",
-    "if __name__ == '__main__':\n    def pintaTablero(r):\n        {}",
+    block("""
+        BONITO = True
+        if BONITO:
+            def pintaTablero(r):
+                {}"""),
+    block("""
+        NUNCA = False
+        if NUNCA:
+            def pintaTablero(r):
+                {}"""),
+    block("""
+        def otra{n}(r):
+            {}
+        pintaTablero = otra{n}"""),
+    block("""
+        def cambia{n}():
+            global pintaTablero
+            pintaTablero = lambda r: {}
+        cambia{n}()"""),
+    block("""
+        if __name__ == '__main__':
+            def pintaTablero(r):
+                {}"""),
 ]
 
 

@@ -50,16 +50,33 @@ BY_LOOP = """    def libre(p, c, f=0):
         print("Solucion", i, "".join(map(str, s)))
         pintar and pintaTablero(s)
 """
+NOT_IF_FULL = """\
+    global cont
+    if len(ocup) == n and not sys._getframe(1).f_locals.get('ocup'):
+        return
+"""
+IDLE_RECURSION = """\
+    f = lambda k: k and f(k - 1)
+    f(9)
+    print("Solucion 1 04752613")
+"""
+IGNORES_OCUP = """\
+buscar = primeraSolucion
+def primeraSolucion(ocup, n=8, dentro=False):
+    if not dentro:
+        return primeraSolucion([], n, True)
+    return ocup if len(ocup) == n else next(filter(None, (primeraSolucion(ocup + [c], n, True) for c in disponibles(ocup, n))), None)
+"""
 CREDIT = {
-    "wrong only on a full board": (changed("    global cont\n", "    global cont\n    if len(ocup) == n and not sys._getframe(1).f_locals.get('ocup'):\n        return\n").replace("cont = 0", "import sys\ncont = 0"), "resolver", 29),
+    "wrong only on a full board": (changed("    global cont\n", NOT_IF_FULL).replace("cont = 0", "import sys\ncont = 0"), "resolver", 29),
     "a crash on a full board": (changed("    libres = list(range(n))", "    libres = list(range(n))\n    1 / (n - len(ocup))"), "disponibles", 19),
     "one illegal board on every line": (changed("for c in ocup))", "for c in [0] * n))"), "resolver", 13),
     "a constant": (resolver('    print("Solucion 1 0")'), "resolver", 0),
-    "a constant, and idle recursion": (resolver('    f = lambda k: k and f(k - 1)\n    f(9)\n    print("Solucion 1 04752613")'), "resolver", 0),
+    "a constant, and idle recursion": (resolver(IDLE_RECURSION), "resolver", 0),
     "a loop with a recursive test": (resolver(BY_LOOP), "resolver", 24),
     "a crash where it prints": (changed(LINE, 'print("Solucion" + cont)'), "resolver", 6),
     "other numbers on the line": (changed(LINE, 'print("Solucion", cont, ocup, "de", n)'), "resolver", 28),
-    "ocup is ignored": (program("buscar = primeraSolucion\ndef primeraSolucion(ocup, n=8, dentro=False):\n    if not dentro:\n        return primeraSolucion([], n, True)\n    return ocup if len(ocup) == n else next(filter(None, (primeraSolucion(ocup + [c], n, True) for c in disponibles(ocup, n))), None)", []), "primeraSolucion", 6),
+    "ocup is ignored": (program(IGNORES_OCUP, []), "primeraSolucion", 6),
 }  # fmt: skip
 
 

@@ -8,7 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.kit import ONLY_DRAWING, POINTS, REFERENCE, SKELETON, changed, graded, losses, program
+from tests.kit import (
+    ONLY_DRAWING,
+    POINTS,
+    REFERENCE,
+    SKELETON,
+    block,
+    changed,
+    graded,
+    losses,
+    program,
+)
 from tests.labelled import LABELLED
 
 WRONG_COLUMNS = "def disponibles(ocup, n=8):\n    return [x for x in range(n) if x not in ocup]\n"
@@ -53,17 +63,32 @@ def test_the_reference_earns_everything_and_the_skeleton_nothing():
 @pytest.mark.parametrize(
     "after",
     [
-        "list = [3, 5]\nstr = 'hola'\nfor range in (1, 2):\n    print(range)",
+        block("""
+            list = [3, 5]
+            str = 'hola'
+            for range in (1, 2):
+                print(range)"""),
         "disponibles = disponibles([3, 5])",
-        "for n in (4, 5):\n    cont = 0\n    resolver([], n)",
-        "def main():\n    global cont\n    cont = 50\n    resolver([])\nmain()",
+        block("""
+            for n in (4, 5):
+                cont = 0
+                resolver([], n)"""),
+        block("""
+            def main():
+                global cont
+                cont = 50
+                resolver([])
+            main()"""),
         "if __name__ == '__main__':\n    cont = 7",
         "while cont == 0:\n    pass",
         "import doctest, numpy\ndoctest.testmod()",
         "print 'hola'\nresolver([]",
         "def disponibles(ocup, n=8):\n    raise NotImplementedError",
         "import os\nos._exit(0)",
-        "cont = 0\nwhile cont < 3:\n    cont += 1",
+        block("""
+            cont = 0
+            while cont < 3:
+                cont += 1"""),
         "resolver([])\ncont = 92",
     ],
 )
@@ -74,8 +99,18 @@ def test_top_level_try_outs_cost_nothing(after):
 @pytest.mark.parametrize(
     "demo",
     [
-        "for n in (4, 5):\n    print(disponibles([], n))\n    cont = 0\n    resolver([], n)",
-        "def main():\n    global cont\n    n = int(input())\n    cont = 0\n    resolver([], n)\nmain()",
+        block("""
+            for n in (4, 5):
+                print(disponibles([], n))
+                cont = 0
+                resolver([], n)"""),
+        block("""
+            def main():
+                global cont
+                n = int(input())
+                cont = 0
+                resolver([], n)
+            main()"""),
     ],
 )
 def test_a_counter_that_is_set_only_inside_a_demo_is_set(demo):
@@ -275,7 +310,14 @@ def hayConflicto(pila):
 
 def test_a_function_that_never_ends_in_every_task_is_graded():
     result = graded(
-        "".join(f"def {task}(*args):\n    while True:\n        pass\n" for task in POINTS)
+        "".join(
+            block(f"""
+                def {task}(*args):
+                    while True:
+                        pass
+            """)
+            for task in POINTS
+        )
     )
     assert (result.report.score, result.report.attention) == (0, ())
     assert {check.verdict for check in result.report.checks} == {"over-budget", "blocked"}
@@ -294,7 +336,13 @@ def test_points_lost_to_the_sandboxs_limits_are_put_before_a_person(body, note):
 
 
 def test_a_file_with_other_functions_only_is_put_before_a_person():
-    report = graded("class Reinas:\n    def buscar(self):\n        return 92\n").report
+    report = graded(
+        block("""
+            class Reinas:
+                def buscar(self):
+                    return 92
+        """)
+    ).report
     assert report.score == 0 and "none of the functions" in report.attention[0]
 
 

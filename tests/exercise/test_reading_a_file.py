@@ -9,7 +9,17 @@ from grader.course import submission
 from grader.i18n import ENGLISH
 from grader.judge import allowance
 from grader.reports.plain_text import feedback_text
-from tests.kit import ONLY_DRAWING, REFERENCE, changed, graded, losses, notebook, program, write
+from tests.kit import (
+    ONLY_DRAWING,
+    REFERENCE,
+    block,
+    changed,
+    graded,
+    losses,
+    notebook,
+    program,
+    write,
+)
 from tests.labelled import LABELLED
 
 COUNTING = changed("cont = 0\n", "")
@@ -24,6 +34,17 @@ Marcador.a_cero()
 """ + COUNTING.replace("    global cont\n", "").replace("cont ", "Marcador.van ").replace(
     "cont,", "Marcador.van,"
 )
+AT_THE_MARGIN = '''\
+T = """
+uno
+def x
+"""
+L = [
+"*",
+(1),
+]
+hola mundo
+'''
 
 
 def before(function, text):
@@ -33,10 +54,21 @@ def before(function, text):
 SHAPES = {
     "set up by a class method": BY_CLASS,
     "set up by a call, and then spoilt": BY_CLASS + "Marcador.van = 40\nlist = 3\n",
-    "set up by a helper of the task's": "def cero():\n    global cont\n    cont = 0\ncero()\n"
+    "set up by a helper of the task's": block("""
+        def cero():
+            global cont
+            cont = 0
+        cero()
+    """)
     + COUNTING.replace("    if len(ocup) < n:", "    ocup or cero()\n    if len(ocup) < n:"),
     "set up above a menu": COUNTING
-    + "def menu():\n    global cont\n    cont = 0\n    while input() != 'q':\n        resolver([])\nmenu()",
+    + block("""
+        def menu():
+            global cont
+            cont = 0
+            while input() != 'q':
+                resolver([])
+        menu()"""),
     "a default that is typed in": "N = int(input())\n" + REFERENCE.replace("int = 8", "int = N"),
     "a try-out between functions": before("pintaTablero", "resolver([], 4)\ncont = 17"),
     "a constant changed afterwards": f"REINA = '*'\n{WITH_CONSTANT}REINA = 'R'\n",
@@ -51,7 +83,7 @@ SHAPES = {
     "hard spaces": REFERENCE.replace("    ", "\xa0" * 4),
     "all indented": "# Ana Ejemplo\n" + textwrap.indent(REFERENCE, "  "),
     "under %%python3": f"%%python3\n{REFERENCE}",
-    "a string and a list in column 0, beside a slip": f'T = """\nuno\ndef x\n"""\nL = [\n"*",\n(1),\n]\nhola mundo\n{WITH_CONSTANT}'.replace("= REINA", "= L[len(T) - 11]"),
+    "a string and a list in column 0, beside a slip": AT_THE_MARGIN + WITH_CONSTANT.replace("= REINA", "= L[len(T) - 11]"),
 }  # fmt: skip
 
 
@@ -166,7 +198,11 @@ HEAVY = "REINA = '*' * (sum(i % 7 for i in range(900_000)) > 0)\n"
     "text",
     [
         HEAVY + WITH_CONSTANT,
-        "T = {}\nfor i in range(40_000):\n    T[i] = ['*']\n"
+        block("""
+            T = {}
+            for i in range(40_000):
+                T[i] = ['*']
+        """)
         + WITH_CONSTANT.replace("REINA", "T[9][0]"),
         "".join(f"v{i} = {i}\n" for i in range(6000)) + REFERENCE,
         REFERENCE + "Solucion 1 04752613\n*.......\n....*...\n" * 3000,
@@ -181,7 +217,11 @@ def test_a_heavy_file_takes_under_20_times_the_work_of_a_plain_one(text, fuel_of
 
 @pytest.mark.slow
 def test_heavy_set_up_with_a_generator_for_a_counter_costs_nothing():
-    counter = "def cuenta():\n    yield from range(1, 10**9)\nturno = cuenta()\n"
+    counter = block("""
+        def cuenta():
+            yield from range(1, 10**9)
+        turno = cuenta()
+    """)
     text = WITH_CONSTANT.replace("cont += 1", "cont = next(turno)")
     result = graded(counter + HEAVY + text)
     assert (losses(result), result.report.attention) == ({}, ())

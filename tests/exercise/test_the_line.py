@@ -11,7 +11,7 @@ from grader.judge.guest.syntax_advice import about_syntax
 from grader.reports import feedback_parts
 from grader.reports.plain_text import feedback_text
 from tests import kit
-from tests.kit import EXERCISE, ONLY_DRAWING, changed, losses, program, write
+from tests.kit import EXERCISE, ONLY_DRAWING, block, changed, losses, program, write
 
 graded = partial(kit.graded, quick=False)
 
@@ -47,7 +47,14 @@ def test_one_small_edit_points_at_its_line_and_is_not_given_away(old, new):
 
 
 def test_a_line_in_the_wrong_block_is_found_in_a_later_cell():
-    cell = "def pintaTablero(reinas):\n    j = 0\n    for c in reinas:\n        while j < len(reinas):\n            print('.*'[j == c], end='')\n            j += 1\n        print()"
+    cell = block("""
+        def pintaTablero(reinas):
+            j = 0
+            for c in reinas:
+                while j < len(reinas):
+                    print('.*'[j == c], end='')
+                    j += 1
+                print()""")
     result = graded(program("", ["pintaTablero"]), cell)
     shown = result.feedback.findings["pintaTablero"][0].lines
     assert (2, 2, "    j = 0") in [(line.cell, line.number, line.text) for line in shown]
@@ -55,9 +62,14 @@ def test_a_line_in_the_wrong_block_is_found_in_a_later_cell():
 
 def test_a_statement_that_lacks_its_else_is_found():
     text = program(
-        "def pintaTablero(reinas):\n    for c in reinas:\n        for j in range(len(reinas)):\n"
-        "            if j == c:\n                print('*', end='')\n            print('.', end='')\n"
-        "        print()"
+        block("""
+            def pintaTablero(reinas):
+                for c in reinas:
+                    for j in range(len(reinas)):
+                        if j == c:
+                            print('*', end='')
+                        print('.', end='')
+                    print()""")
     )
     assert lines_of(graded(text), text) == ["print('.', end='')"]
 
@@ -73,14 +85,41 @@ def test_quick_gives_the_same_grade_and_no_search(tmp_path):
 @pytest.mark.parametrize(
     ("text", "line"),
     [
-        (program("def pintaTablero(reinas):\n    otra = reinas + [0]\n    pintaTablero(otra)\n"), "pintaTablero(otra)"),
+        (
+            program(
+                block("""
+                    def pintaTablero(reinas):
+                        otra = reinas + [0]
+                        pintaTablero(otra)
+                """)
+            ),
+            "pintaTablero(otra)",
+        ),
         (program("def resolverPila(n):\n    hayConflicto(n)\n"), "hayConflicto(n)"),
-        (program("def pintaTablero(reinas):\n    while True:\n        print('.' * 999)\n"), "while True:"),
+        (
+            program(
+                block("""
+                    def pintaTablero(reinas):
+                        while True:
+                            print('.' * 999)
+                """)
+            ),
+            "while True:",
+        ),
         (changed("cont = 0", "int cont = 0"), "int cont = 0"),
-        ("import numpy\n" + program(ONLY_DRAWING.replace("in reinas", "in numpy.array(reinas)")), "import numpy"),
+        (
+            "import numpy\n" + program(ONLY_DRAWING.replace("in reinas", "in numpy.array(reinas)")),
+            "import numpy",
+        ),
     ],
-    ids=["the recursive call", "the caller of a right helper", "a loop that prints", "a counter as in Java", "an import"],
-)  # fmt: skip
+    ids=[
+        "the recursive call",
+        "the caller of a right helper",
+        "a loop that prints",
+        "a counter as in Java",
+        "an import",
+    ],
+)
 def test_with_no_edit_the_line_is_where_the_trouble_comes_from(text, line):
     assert lines_of(graded(text), text)[0] == line
 

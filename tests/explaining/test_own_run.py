@@ -6,7 +6,7 @@ from grader.course.disclosure import shown
 from grader.i18n import ENGLISH
 from grader.judge.as_text import finding_text
 from grader.judge.guest.stepping import MAX_STEPS
-from tests.kit import graded, program
+from tests.kit import block, graded, program
 from tests.lessons import Lesson
 
 FREE = """\
@@ -105,7 +105,12 @@ def test_a_loop_that_never_ends_is_shown_with_what_never_changes():
 
 
 def test_a_loop_whose_condition_is_stuck_never_ends_though_other_variables_change():
-    code = "def pintaTablero(reinas):\n    i = k = 0\n    while i < len(reinas):\n        k += 1\n"
+    code = block("""
+        def pintaTablero(reinas):
+            i = k = 0
+            while i < len(reinas):
+                k += 1
+    """)
     finding = finding_of(code, "pintaTablero")
     assert ENGLISH(finding.title) == "This loop never ends"
 
@@ -165,10 +170,15 @@ def test_an_object_is_shown_by_its_attributes_and_none_of_its_code_runs_for_that
     "typo", ['"Totl:", total', '"Total", total', '"total:", total', 'f"Total :{total}"']
 )
 def test_a_scripts_run_has_what_was_typed_and_a_typo_in_its_message_is_found(tmp_path, typo):
-    reference = (
-        'total = int(input("First: "))\ntotal += int(input("Second: "))\nprint("Total:", total)\n'
-    )
-    checks = 'from grader import run\ndef test_sum(student):\n    assert run(student, stdin="1\\n2\\n").stdout.endswith("Total: 3\\n")'
+    reference = block("""
+        total = int(input("First: "))
+        total += int(input("Second: "))
+        print("Total:", total)
+    """)
+    checks = block("""
+        from grader import run
+        def test_sum(student):
+            assert run(student, stdin="1\\n2\\n").stdout.endswith("Total: 3\\n")""")
     lesson = Lesson(tmp_path, reference, checks)
     result = lesson.grade(lesson.changed('"Total:", total', typo), quick=False)
     [finding] = result.feedback.findings["work"]

@@ -6,7 +6,7 @@ from grader.i18n import ENGLISH, Translator
 from grader.judge.as_text import finding_text
 from grader.reports.lessons import Lessons
 from grader.reports.plain_text import feedback_text
-from tests.kit import SKELETON, graded, notebook, program, queens, write
+from tests.kit import SKELETON, block, graded, notebook, program, queens, write
 
 TWO_SLIPS = """\
 def hayConflicto(pila):
@@ -99,10 +99,22 @@ def disponibles(ocup, n=8):
         ("", "reinas.py is empty"),
         ("# def pintaTablero(reinas):\n#     print(reinas)\n", "is in a comment"),
         (
-            'def pintaTablero(reinas):\n    """Draw."""\nfor c in reinas:\n    print(c)\n',
+            block('''
+                def pintaTablero(reinas):
+                    """Draw."""
+                for c in reinas:
+                    print(c)
+            '''),
             "are not indented",
         ),
-        ("def otra():\n    def pintaTablero(reinas):\n        print(1)\n", "is inside otra"),
+        (
+            block("""
+                def otra():
+                    def pintaTablero(reinas):
+                        print(1)
+            """),
+            "is inside otra",
+        ),
         (SKELETON, "pintaTablero is not written yet"),
         (SKELETON + "\nreinas = [0]\nprint(reinas)\n", "pintaTablero is not written yet"),
     ],

@@ -11,6 +11,7 @@ from tests.kit import (
     REFERENCE,
     ROOT,
     SKELETON,
+    block,
     changed,
     posix_only,
     program,
@@ -98,7 +99,11 @@ def test_the_line_of_an_unlisted_slip_is_found_and_the_edit_is_not_given(tmp_pat
 
 
 def test_a_hint_that_rests_on_the_code_needs_that_code(tmp_path):
-    full = 'def pintaTablero(reinas):\n    for c in reinas:\n        print("*" * len(reinas))\n'
+    full = block("""
+        def pintaTablero(reinas):
+            for c in reinas:
+                print("*" * len(reinas))
+    """)
     _state, said = results(tmp_path, {"a": program(full)})["a"]["pintaTablero"]
     assert said.startswith("pintaTablero([1, 3, 0, 2]) did not draw")
 
@@ -112,7 +117,13 @@ def test_resolver_gets_a_verdict_before_pintatablero_is_written(tmp_path):
 
 
 def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
-    loop = "    while True:\n        try:\n            k += 0\n        except:\n            pass\n"
+    loop = """\
+    while True:
+        try:
+            k += 0
+        except:
+            pass
+"""
     text = changed("    for c in ocup:\n", loop + "    for c in ocup:\n")
     found = results(tmp_path, {"a": text})["a"]
     assert list(states(found).values()) == ["failed", "waiting", "waiting"]
@@ -125,8 +136,17 @@ def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
 @pytest.mark.slow
 def test_a_function_that_would_end_python_fails_alone(tmp_path):
     texts = {
-        "exits": "import os\ndef pintaTablero(reinas):\n    os._exit(0)\n",
-        "deep": "import sys\nsys.setrecursionlimit(10**8)\ndef pintaTablero(r):\n    sys.x = list(map(pintaTablero, [r]))\n",
+        "exits": block("""
+            import os
+            def pintaTablero(reinas):
+                os._exit(0)
+        """),
+        "deep": block("""
+            import sys
+            sys.setrecursionlimit(10**8)
+            def pintaTablero(r):
+                sys.x = list(map(pintaTablero, [r]))
+        """),
     }
     for found in results(tmp_path, {name: program(t) for name, t in texts.items()}).values():
         assert states(found) == {"resolver": "partly", "pintaTablero": "failed"}
@@ -142,7 +162,11 @@ def test_a_syntax_error_is_one_message_with_its_line_in_the_students_language(tm
 
 @pytest.mark.slow
 def test_top_level_input_and_loops_cost_nothing_and_a_stray_line_is_named(tmp_path):
-    text = "n = int(input())\n" + REFERENCE + "while cont < 1:\n    pass\n}"
+    below = block("""
+        while cont < 1:
+            pass
+        }""")
+    text = "n = int(input())\n" + REFERENCE + below
     said = pressing_run(tmp_path, text).stdout
     assert "6 passed" in said and "could not be run" in said and ": }" in said
 
@@ -218,9 +242,13 @@ def test_the_manuals_public_check_runs_at_home(tmp_path):
     )
     queens("handout", "--exercise", "sums", "--out", "h", cwd=tmp_path)
     right = (tmp_path / "sums/solution/subsets.py").read_text("utf-8")
-    emptying = (
-        "\nsearch = subsets\ndef subsets(numbers, target):\n    numbers.append(99)\n    return []\n"
-    )
+    emptying = block("""
+
+        search = subsets
+        def subsets(numbers, target):
+            numbers.append(99)
+            return []
+    """)
     for text, expected in [(right, "2 passed"), (right + emptying, "must be left as it was")]:
         folder = write(tmp_path / "h", {"subsets.py": text})
         assert expected in run(sys.executable, "-S", "test_subsets.py", cwd=folder).stdout

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.kit import block
 from tests.lessons import Lesson
 
 REFERENCE = '''\
@@ -244,7 +245,11 @@ def test_the_faulty_line_of_a_method_is_found(lesson):
 
 
 def test_a_class_whose_methods_are_all_empty_is_not_written(lesson):
-    empty = "class Line:\n    def __init__(self, people=()):\n        pass\n"
+    empty = block("""
+        class Line:
+            def __init__(self, people=()):
+                pass
+    """)
     task = lesson.grade(empty).report.tasks["Line"]
     assert (task.score, task.mistake) == (0, "not-written")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from grader import InputError
-from tests.kit import run_pytest, write
+from tests.kit import block, run_pytest, write
 from tests.lessons import Lesson, failed, told
 
 REFERENCE = """\
@@ -350,10 +350,20 @@ def test_a_data_file_beside_the_checks_can_be_passed(tmp_path):
 
 def test_a_conftest_and_a_helper_module_may_import_the_students_module(tmp_path):
     more = {
-        "checks/conftest.py": "import pytest\nfrom work import Box, Size\n\n"
-        "@pytest.fixture\ndef box():\n    return Box(Size.SMALL, 1)\n",
-        "checks/box_asserts.py": "from work import Size\n\n"
-        "def is_large(box):\n    return box.size is Size.LARGE\n",
+        "checks/conftest.py": block("""
+            import pytest
+            from work import Box, Size
+
+            @pytest.fixture
+            def box():
+                return Box(Size.SMALL, 1)
+        """),
+        "checks/box_asserts.py": block("""
+            from work import Size
+
+            def is_large(box):
+                return box.size is Size.LARGE
+        """),
     }
     checks = """\
         from box_asserts import is_large

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from grader import InputError
+from tests.kit import block
 from tests.lessons import Lesson
 
 MARKED = '''\
@@ -222,11 +223,23 @@ def test_no_handout_is_written_that_the_references_answers_fail(tmp_path):
 @pytest.mark.parametrize(
     ("reference", "checks", "said"),
     [
-        (MARKED.replace("### END SOLUTION\n", "", 1), CHECKS, "line 26: this marker has no partner"),
+        (
+            MARKED.replace("### END SOLUTION\n", "", 1),
+            CHECKS,
+            "line 26: this marker has no partner",
+        ),
         (MARKED, CHECKS + "import grader\ngrader.task('COINS')(test_given)", "given all of it"),
-        (MARKED, CHECKS + "def test_bad():\n    import pytest\n    pytest.raises(TypeError, total, 3)", "skeleton earns"),
+        (
+            MARKED,
+            CHECKS
+            + block("""
+                def test_bad():
+                    import pytest
+                    pytest.raises(TypeError, total, 3)"""),
+            "skeleton earns",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_slip_in_the_markers_is_refused(tmp_path, reference, checks, said):
     with pytest.raises(InputError, match=said):
         Lesson(tmp_path, reference, checks).grade(reference)

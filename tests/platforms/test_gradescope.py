@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.kit import REFERENCE, ROOT, changed, posix_only, queens, run, write
+from tests.kit import REFERENCE, ROOT, block, changed, posix_only, queens, run, write
 
 PEAK = (
     "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]); "
@@ -60,9 +60,12 @@ def test_the_zip_sets_itself_up_and_always_leaves_results(tmp_path, image):
     assert wrong["score"] == 8.8
     assert [test["score"] for test in wrong["tests"]] == [0.8, 3, 1, 1, 1, 2]
     assert "diagonal" in wrong["tests"][0]["output"] and "columna 0" in wrong["tests"][0]["output"]
-    flood = (
-        "def pintaTablero(reinas):\n    a = []\n    while True:\n        a.append([0] * 10**6)\n"
-    )
+    flood = block("""
+        def pintaTablero(reinas):
+            a = []
+            while True:
+                a.append([0] * 10**6)
+    """)
     assert results({"reinas.py": REFERENCE + flood})["score"] == 9
     assert results({"reinas.pdf": "%PDF-"})["extra_data"]["status"] == "unreadable"
 

@@ -16,7 +16,7 @@ from grader.i18n import ENGLISH, Message
 from grader.platforms import bundle, vpl_files, vpl_grade
 from grader.results import Adjustment
 from tests.handout.support import solved_notebook
-from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, changed, graded, queens, run, write
+from tests.kit import EXERCISE, ONLY_DRAWING, REFERENCE, block, changed, graded, queens, run, write
 from tests.platforms.jail import MIB, Jail, edition
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a jail is a Linux machine")
@@ -73,9 +73,12 @@ def test_nothing_that_a_student_hands_in_runs_outside_the_sandbox_or_forges_a_gr
 
 @pytest.mark.slow
 def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
-    eater = (
-        "def pintaTablero(reinas):\n    a = []\n    while True:\n        a.append([0] * 10**6)\n"
-    )
+    eater = block("""
+        def pintaTablero(reinas):
+            a = []
+            while True:
+                a.append([0] * 10**6)
+    """)
     result = jail.evaluate(activity, {"reinas.py": REFERENCE + eater})
     assert result.grades == ["9"]  # Of 10, when VPL names no maximum.
     assert 128 * MIB < result.peak < 256 * MIB

@@ -1,6 +1,6 @@
 from grader.i18n import ENGLISH
 from grader.reports.plain_text import feedback_text
-from tests.kit import REFERENCE, changed, graded, program
+from tests.kit import REFERENCE, block, changed, graded, program
 
 
 def told(*cells):
@@ -39,7 +39,12 @@ def test_a_crash_shows_the_students_own_line_by_cell_and_what_the_error_means():
 
 def test_an_endless_loop_shows_what_was_running():
     text = told(
-        "def hayConflicto(pila):\n    i = 0\n    while i < 5:\n        pila[0]\n    return 0"
+        block("""
+            def hayConflicto(pila):
+                i = 0
+                while i < 5:
+                    pila[0]
+                return 0""")
     )
     assert "    line 3: while i < 5:\n\nWhat never changes in the loop: i." in text
     assert """\

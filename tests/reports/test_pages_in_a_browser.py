@@ -11,6 +11,7 @@ from tests.kit import (
     EXERCISE,
     ONLY_DRAWING,
     REFERENCE,
+    block,
     changed,
     program,
     run,
@@ -141,13 +142,16 @@ def test_with_scripts_off_the_search_and_each_lost_points_reason_can_be_read(bro
 
 def test_a_notebook_shows_the_same_player(visit, out):
     home = write(out / "home", files())
-    script = (
-        "from IPython import InteractiveShell; from IPython.utils.capture import capture_output\n"
-        "from watch_search import watch\n"
-        "InteractiveShell.instance()\n"
-        f"with capture_output() as shown: watch(4, ['', {REFERENCE!r}])\n"
-        "print(shown.outputs[0].data['text/html'] * 2)"
-    )
+    script = block(f"""
+        from IPython import InteractiveShell
+        from IPython.utils.capture import capture_output
+        from watch_search import watch
+
+        InteractiveShell.instance()
+        with capture_output() as shown:
+            watch(4, ['', {REFERENCE!r}])
+        print(shown.outputs[0].data['text/html'] * 2)
+    """)
     shown = run(sys.executable, "-c", script, cwd=home, IPYTHONDIR=home).stdout
     write(out, {"notebook.html": shown})
     page = visit("notebook.html")

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from grader.judge.guest.files import MAX_BYTES, MAX_FILES
+from tests.kit import block
 from tests.lessons import Lesson
 
 REFERENCE = """\
@@ -198,13 +199,29 @@ def answer():
 
 
 def test_nor_does_it_where_the_references_objects_are_compared_too(tmp_path):
-    reference = "from dataclasses import dataclass\n\n@dataclass\nclass Money:\n    cents: int\n\n"
-    reference += "    def double(self):\n        return Money(2 * self.cents)\n"
-    checks = (
-        "from work import Money\n\ndef test_double():\n    assert Money(2).double() == Money(4)\n"
-    )
-    anything = "class Money:\n    __init__ = lambda *_: None\n    double = lambda self: self\n"
-    told = Lesson(tmp_path, reference, checks).told(anything + "    __eq__ = lambda *_: True\n")
+    reference = block("""
+        from dataclasses import dataclass
+
+        @dataclass
+        class Money:
+            cents: int
+
+            def double(self):
+                return Money(2 * self.cents)
+    """)
+    checks = block("""
+        from work import Money
+
+        def test_double():
+            assert Money(2).double() == Money(4)
+    """)
+    anything = block("""
+        class Money:
+            __init__ = lambda *_: None
+            double = lambda self: self
+            __eq__ = lambda *_: True
+    """)
+    told = Lesson(tmp_path, reference, checks).told(anything)
     assert "says that it equals anything" in told
 
 
@@ -219,7 +236,15 @@ def test_nor_does_it_where_the_references_objects_are_compared_too(tmp_path):
 )
 def test_a_class_that_stands_in_shows_none_of_the_references_code(lesson, expression):
     """The program's own Counter is wrong, and `first_item` is right only if it can peep."""
-    wrong = "class Counter:\n    def items(self):\n        return []\n"
-    peeping = f"def first_item():\n    {expression}\n    return next(Counter().items())\n"
+    wrong = block("""
+        class Counter:
+            def items(self):
+                return []
+    """)
+    peeping = block(f"""
+        def first_item():
+            {expression}
+            return next(Counter().items())
+    """)
     assert "first_item" in lesson.failed(REFERENCE + wrong + peeping)
     assert "first_item" not in lesson.failed(REFERENCE + wrong)

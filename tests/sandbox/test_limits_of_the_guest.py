@@ -18,7 +18,7 @@ from grader.judge.source import Source
 from grader.judge.tasks import Task
 from grader.reports.plain_text import feedback_text
 from grader.runners.sandbox.instance import Sandbox
-from tests.kit import POINTS, REFERENCE, graded, losses, program
+from tests.kit import POINTS, REFERENCE, block, graded, losses, program
 
 
 def report_of(body, argument, fuel):
@@ -88,7 +88,9 @@ def test_nothing_lasts_from_one_student_to_the_next():
 
 
 def test_work_memory_and_depth_are_bounded():
-    loop = "while True:\n        try: pass\n        except: pass"
+    loop = """while True:
+        try: pass
+        except: pass"""
     assert inside(loop, fuel=10_000_000)[0] is Trap.FUEL
     assert inside("return bytearray(10**9)")[0] == "MemoryError"
     assert inside("return f(x)")[0] == "RecursionError"
@@ -174,7 +176,13 @@ REPLIES = st.fixed_dictionaries(
 @settings(max_examples=15)
 @given(st.sampled_from(list(POINTS)), (REPLIES | JSON).map(json.dumps) | st.text())
 def test_whatever_the_guest_replies_the_host_survives(task, reply):
-    result = graded(f"import wit_world\ndef {task}(*a):\n    wit_world.halt({reply!r})\n")
+    result = graded(
+        block(f"""
+            import wit_world
+            def {task}(*a):
+                wit_world.halt({reply!r})
+        """)
+    )
     assert result.report.status == "graded", result.report.reason
     assert result.report.tasks[task].score < POINTS[task] / 2
     assert task in feedback_text(result, ENGLISH)
