@@ -1,4 +1,9 @@
+import ast
 import re
+from importlib.util import resolve_name
+from urllib.parse import unquote
+
+import pytest
 
 import grader.course.course_file as policy
 from grader.grading import checks
@@ -7,7 +12,10 @@ from grader.judge import allowance, budget, locating, session, source
 from grader.judge.guest import files, link, output, sharing, values
 from grader.judge.live import channel, conversation, host_link
 from grader.runners.sandbox import engine, instance
-from tests.kit import MISTAKES, ROOT
+from tests.kit import EXERCISE, MISTAKES, ROOT, write
+
+KIT = ROOT / "grader"
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("tests/*/README.md")])
 
 
 def page(name):
@@ -71,18 +79,93 @@ def test_every_mistakes_id_is_listed():
 
 
 def test_only_the_exercise_knows_the_tasks():
-    knows = [
-        path.relative_to(ROOT / "grader").parts[0]
-        for path in (ROOT / "grader").rglob("*")
-        if path.suffix in (".py", ".html")
-        and re.search(
-            r"disponibles|resolver|Tablero|Solucion|Conflicto|watch_search", path.read_text("utf-8")
-        )
-    ]
-    assert set(knows) == {"exercise"}
+    """The catalogues are left out, since `resolver` and `disponibles` are words of Spanish."""
+    names = re.compile("|".join([*EXERCISE.tasks, "watch_search"]))
+    knows = {
+        path.relative_to(KIT).parts[0]
+        for path in KIT.rglob("*")
+        if path.is_file()
+        and path.suffix not in (".po", ".pyc")
+        and names.search(path.read_text("utf-8", "replace"))
+    }
+    assert knows == {"exercise"}
+
+
+def reaches_the_exercise(code, package):
+    """By an import in any spelling, or by a string that `import_module` might be given."""
+    names = []
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names += [f"{module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Constant):
+            names.append(str(node.value))
+    return any(re.search(r"\bgrader\.exercise\b", name) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("code", "reaches"),
+    [
+        ("import grader.exercise.calls", True),
+        ("from grader import exercise", True),
+        ("from ..exercise import calls", True),
+        ("from .. import exercise", True),
+        ("import_module('grader.exercise')", True),
+        ("from . import exercise", False),
+    ],
+)
+def test_an_import_of_the_exercise_is_seen_in_any_spelling(code, reaches):
+    assert reaches_the_exercise(code, "grader.grading") == reaches
 
 
 def test_nothing_outside_the_exercise_imports_it():
-    outside = [p for p in (ROOT / "grader").rglob("*.py") if "exercise" not in p.parent.parts[-2:]]
+    outside = [path for path in KIT.rglob("*.py") if not path.is_relative_to(KIT / "exercise")]
     assert len(outside) > 50
-    assert [p.name for p in outside if re.search(r"grader\.exercise\b", p.read_text("utf-8"))] == []
+    for path in outside:
+        package = ".".join(path.relative_to(ROOT).parent.parts)
+        assert not reaches_the_exercise(path.read_bytes(), package), path
+
+
+def prose(path):
+    return re.sub(r"(?ms)^ *(`{3,}).*?^ *\1$", "", path.read_text("utf-8"))
+
+
+def anchors(path):
+    """As GitHub makes them of the headings. One that is repeated gets a number."""
+    found = []
+    for heading in re.findall(r"(?m)^#+ +(.*)", prose(path)):
+        text = re.sub(r"\]\(.*?\)", "", heading).strip().lower()
+        found.append(re.sub(r"[^\w -]", "", text).replace(" ", "-"))
+    return {
+        f"{name}-{n}" if (n := found[:at].count(name)) else name for at, name in enumerate(found)
+    }
+
+
+def broken_links(path):
+    text = re.sub(r"`[^`\n]*`", "", prose(path))
+    for address in re.findall(r"""(?m)(?:\]\(|\b(?:src|href)="|^\[[^]]+\]: +)([^\s)"]+)""", text):
+        if not re.match(r"\w+:", address):
+            file, _, anchor = unquote(address).partition("#")
+            target = path.parent / file if file else path
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                yield address
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
+def test_every_relative_link_and_anchor_resolves(path):
+    assert list(broken_links(path)) == []
+
+
+def test_a_broken_link_is_seen(tmp_path):
+    text = """\
+# The `seen` key, again
+```toml
+# A comment
+```
+[Right](#the-seen-key-again), [right](b.md#steps-1), [elsewhere](https://example.org/#x).
+[No heading](#a-comment), [no `file`](c.md), [no third](b.md#steps-2), <img src="d.png">.
+"""
+    write(tmp_path, {"a.md": text, "b.md": "# Steps\n## Steps\n"})
+    assert list(broken_links(tmp_path / "a.md")) == ["#a-comment", "c.md", "b.md#steps-2", "d.png"]

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from grader.judge.attempts import Judge
+from grader.judge.mistakes import UNCALLABLE
 from grader.judge.tasks import About
 from tests.kit import (
     EXERCISE,
@@ -100,21 +101,31 @@ def test_output_that_cannot_be_read_with_certainty_is_put_before_a_person(line):
     assert "cannot be read with certainty" in " ".join(graded(changed(LINE, line)).report.attention)
 
 
-WRONG = [label for label in LABELLED.values() if len(label.get("loses", ())) == 1][::5]
+def loses_one_task_that_runs(label):
+    """No check is run on a function that cannot be called."""
+    mistakes = list(label.get("loses", {}).values())
+    return len(mistakes) == 1 and mistakes[0] not in [mistake.id for mistake in UNCALLABLE]
+
+
+WRONG = [name for name, label in LABELLED.items() if loses_one_task_that_runs(label)][::4]
 
 
 @pytest.mark.sweep(quick_one_in=4)
-@pytest.mark.parametrize("label", WRONG)
-def test_no_check_depends_on_which_ran_before_it(label):
-    (name,) = label["loses"]
-    task, checks = EXERCISE.tasks[name], EXERCISE.by_task[name]
-    with ExitStack() as sessions:
-        judge = Judge(EXERCISE, EXERCISE.reference.source([label["text"]]), sessions)
-        task_runs = [judge.run_of(task, judge.own) for _order in range(2)]
-        if not task_runs[0].obstacle():
-            forward = [EXERCISE.run_check(check, task_runs[0]) for check in checks]
-            backward = [EXERCISE.run_check(check, task_runs[1]) for check in checks[::-1]][::-1]
-            assert [f and f.verdict for f in forward] == [f and f.verdict for f in backward]
+@pytest.mark.parametrize("name", WRONG)
+def test_no_check_depends_on_which_ran_before_it(name):
+    label = LABELLED[name]
+    (task,) = label["loses"]
+
+    def verdicts(checks):
+        with ExitStack() as sessions:
+            judge = Judge(EXERCISE, EXERCISE.reference.source([label["text"]]), sessions)
+            run = judge.run_of(EXERCISE.tasks[task], judge.own)
+            assert not run.obstacle()
+            failures = {check.name: EXERCISE.run_check(check, run) for check in checks}
+        return {check: failure.verdict for check, failure in failures.items() if failure}
+
+    forward = verdicts(EXERCISE.by_task[task])
+    assert forward and forward == verdicts(EXERCISE.by_task[task][::-1])
 
 
 @pytest.mark.slow
