@@ -53,8 +53,8 @@ def _aim(failure: Failure, reply: Reply, run: TaskRun) -> Aim:
         return Aim(stepping.RETURNS)
     # Only where the check names that very item is it known to be wrong.
     said = set(map(str, _values_in(failure.what)))
-    if len(reply.value) != len(right.value):  # Those numbers may be counts, and not items.
-        said -= {str(len(reply.value)), str(len(right.value))}
+    if (lengths := {str(len(reply.value)), str(len(right.value))}) <= said:
+        said -= lengths  # They are counts, and not items.
     for kind, has, lacks in [(stepping.ADDS, reply, right), (stepping.DROPS, right, reply)]:
         for item in has.value[:100]:
             if item not in lacks.value and (str(item) in said or reply.show(right.sent) in said):
