@@ -71,9 +71,8 @@ def run_table(run: OwnRun, say: Translator) -> str:
     """The steps that lead up to the one that matters, which is marked, or else the first ones."""
     steps = run.steps
     last = run.start if run.why or run.start else min(_ROWS, len(steps)) - 1
-    # A `return` is two steps on one line, of which the second says more.
-    shown = [at for at in range(last + 1) if at == last or not _is_told_by_the_next(run, at)]
-    shown = shown[-_ROWS:]
+    told = [at for at in range(last) if not _is_told_by_the_next(run, at, say)]
+    shown = [*told, last][-_ROWS:]
     lines = dedented([run.code[steps[at].line] for at in shown])
     changes = [one_line(_changes(run, at, say), 60) for at in shown]
     # A line with nothing beside it, such as a condition, may take the whole width.
@@ -92,14 +91,9 @@ def run_table(run: OwnRun, say: Translator) -> str:
     return "\n".join(rows)
 
 
-def _is_told_by_the_next(run: OwnRun, at: int) -> bool:
-    step, following = run.steps[at : at + 2]
-    return (
-        bool(following.returned)
-        and (step.line, step.depth) == (following.line, following.depth)
-        and step.variables == following.variables
-        and step.printed == following.printed
-    )
+def _is_told_by_the_next(run: OwnRun, at: int, say: Translator) -> bool:
+    """A `return`, or a comprehension, is several steps on one line, and some change nothing."""
+    return run.steps[at].line == run.steps[at + 1].line and not _changes(run, at, say)
 
 
 def _changes(run: OwnRun, at: int, say: Translator) -> str:
