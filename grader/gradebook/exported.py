@@ -45,7 +45,7 @@ class CurrentRow:
         self.grade = roster.cell(row, roster.grade)
         self._maximum = row.maximum or scale
         self._takes_comments = roster.comment is not None
-        title = roster.sheet.rows[roster.header or 0][roster.grade]
+        title = "" if roster.header is None else roster.sheet.rows[roster.header][roster.grade]
         self._column = "".join(re.findall(r"\((\d+)\)\s*$", title))
         # The platform may give a comment back as HTML of its own, or as plain text.
         comment = roster.cell(row, roster.comment)
