@@ -15,6 +15,7 @@ from grader.text import one_line, printable
 
 # Any other tag, such as a picture or a recording, is something that a person added.
 _LAYOUT = re.compile(r"(?i)</?(p|br|div|span)\b[^<>]*>")
+PLAIN_LINE_BREAK = " | "  # A plain list has a comment on one line.
 _NUMBER = re.compile(r"(?P<whole>\d[\d.,\s]*?)(?:[.,](?P<part>\d+))?")
 
 
@@ -45,6 +46,7 @@ class CurrentRow:
         self.grade = roster.cell(row, roster.grade)
         self._maximum = row.maximum or scale
         self._takes_comments = roster.comment is not None
+        self._line_break = PLAIN_LINE_BREAK if roster.kind == "plain" else ""
         title = "" if roster.header is None else roster.sheet.rows[roster.header][roster.grade]
         self._column = "".join(re.findall(r"\((\d+)\)\s*$", title))
         # The platform may give a comment back as HTML of its own, or as plain text.
@@ -62,7 +64,7 @@ class CurrentRow:
         return _("the grade {grade}", grade=grade) if grade else _("a comment")
 
     def to_export(self, report: Report, say: Translator) -> ExportedGrade:
-        comment = "".join(comment_lines(report, say)) if self._takes_comments else ""
+        comment = self._line_break.join(comment_lines(report, say)) if self._takes_comments else ""
         return ExportedGrade(share_of(report), fingerprint(comment), self._column)
 
     def has_grade_of(self, earlier: ExportedGrade) -> bool:

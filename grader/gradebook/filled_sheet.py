@@ -36,7 +36,11 @@ def filled_in(
         table[row.index][roster.grade] = str(grade).replace(".", roster.decimal_mark)
         if roster.comment is not None:
             lines = list(exported.comment_lines(report, say))
-            text = _as_html(lines) if roster.kind == "moodle" else " | ".join(lines)
+            text = (
+                _as_html(lines)
+                if roster.kind == "moodle"
+                else exported.PLAIN_LINE_BREAK.join(lines)
+            )
             table[row.index][roster.comment] = as_text(text)
     if roster.kind != "plain":
         table = _only_ours(roster, table, {rows[report.id].index for report in sent})

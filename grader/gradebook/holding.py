@@ -1,4 +1,4 @@
-"""Which rows may go in the upload. What a teacher entered on the platform stands."""
+"""Which rows may go in the upload. What a teacher entered, on a platform or a list, stands."""
 
 from typing import NamedTuple
 
@@ -41,10 +41,6 @@ def decide(
         return RowPlan(False, history)
     new = current.to_export(report, say)
     agrees = bool(current.grade) and current.has_grade_of(new)
-    if roster.kind == "plain":  # It is copied, and no platform reads it.
-        return RowPlan(
-            True, history, None, current.content if current.grade and not agrees else None
-        )
 
     # A comment that is ours to the letter needs no record. A bare number could be anybody's.
     known = (*history.offers, new) if new.comment else history.offers
@@ -54,7 +50,7 @@ def decide(
     if ours:  # The platform has had this one, so an older one can only come back by hand.
         history = replace(history, offers=history.offers[ours[0] :])
 
-    flag = _why_closed(row, current)
+    flag = None if roster.kind == "plain" else _why_closed(row, current)
     if not ours:
         flag = flag or _why_deducted_twice(roster, current, report, history)
     if not overwrite:

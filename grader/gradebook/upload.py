@@ -74,10 +74,11 @@ class Upload:
         who = {id_: terminal.who(report) for id_, report in reports.items()}
         excused = {id_: row.name for id_, row in rows.items() if holding.is_excused(roster, row)}
         graded = [id_ for id_ in reports if id_ in rows and reports[id_].score is not None]
+        where = "in the list" if roster.kind == "plain" else "on the platform"
         lists = {
             "Not in the sheet, to be entered by hand": [who[i] for i in reports if i not in rows],
             "Excused in the sheet, and left so": list(excused.values()),
-            "Left as they are on the platform": [
+            f"Left as they are {where}": [
                 who[id_] for id_ in graded if id_ not in sent and id_ not in excused
             ],
             "The upload replaces": [
