@@ -71,6 +71,8 @@ def check(
             target.commit(Results(1, (report,)))
 
     echo(feedback_text(graded, say))
+    for line in target.told() if target else ():
+        echo(line, err=True)
     for note in report.attention if report.status is not Status.UNREADABLE else ():
         echo(f"Needs review: {note}", err=True)
     for unapplied in course.left_unapplied(hand_in.student):

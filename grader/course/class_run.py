@@ -80,8 +80,8 @@ class ClassRun:
             target.commit(self._results(reports, course, outputs))
             cache.forget_the_rest()
         self._tell(reports, course, last, outputs, upload)
-        for copy in target.rescued:
-            echo(f"A sheet had been edited by hand. It is kept as {copy}, and was not read.")
+        for line in target.told():
+            echo(line)
         return reports
 
     def _require_sound_arguments(self) -> None:

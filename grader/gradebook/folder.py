@@ -26,11 +26,13 @@ _T = TypeVar("_T")
 class _Record(Struct):
     """The files that are ours. results.json has a copy, as hidden folders get lost in copying.
 
-    `sheets` has a digest of each that a person might type in, as the kit wrote it.
+    `sheets` has a digest of each that a person might edit, as the kit wrote it. `stamps` has a
+    page's size and time: while those stay the same, it need not be read.
     """
 
     files: list[str] = []
     sheets: dict[str, str] = {}
+    stamps: dict[str, tuple[int, int]] = {}
 
 
 class Folder:
@@ -42,7 +44,7 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.cache = root / PRIVATE / "cache"
-        self.rescued: list[Path] = []  # Copies of sheets that had been edited by hand.
+        self.rescued: list[Path] = []  # Copies of files that had been edited by hand.
         self._staging = root / PRIVATE / "staging"
         self._replaced = root / PRIVATE / "replaced"
         self._staged: list[str] = []
@@ -98,12 +100,21 @@ class Folder:
         self.require_free(self._staged)
         results = replace(results, files=tuple(sorted(self._staged)))
         path.write_bytes(msgspec.json.format(msgspec.json.encode(results), indent=1))
-        sheets = {name: _digest(self.staged(name)) for name in self._staged if _is_a_sheet(name)}
-        self._rescue_edited_sheets(sheets)
-        self._save(_Record(sorted({*self.ours, *self._staged}), self._record.sheets))
+        digests = {
+            name: _digest(self.staged(name)) for name in filter(_may_be_edited, self._staged)
+        }
+        self._rescue_edited_files(digests)
+        self._save(replace(self._record, files=sorted({*self.ours, *self._staged})))
         stale = sorted(filter(self._is_inside, self.ours.difference(self._staged)))
         self._swap(stale, sorted(self._staged, key=lambda name: name == RESULTS))
-        self._save(_Record(sorted(self._staged), sheets))
+        stamps = {name: _stamp(self.root / name) for name in digests if _is_a_page(name)}
+        self._save(_Record(sorted(self._staged), digests, stamps))
+
+    def told(self) -> Iterator[str]:
+        """What the instructor must hear about the commit."""
+        for copy in self.rescued:
+            what = "page" if copy.suffix == ".html" else "sheet"
+            yield f"A {what} had been edited by hand. It is kept as {copy}, and was not read."
 
     def discard(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -140,12 +151,14 @@ class Folder:
                 else:
                     (self.root / name).unlink()
 
-    def _rescue_edited_sheets(self, fresh: dict[str, str]) -> None:
-        """What a person typed in one of our sheets is theirs, so it is kept under another name."""
+    def _rescue_edited_files(self, fresh: dict[str, str]) -> None:
+        """What a person typed in one of our files is theirs, so it is kept under another name."""
         for name, digest in self._record.sheets.items():
             path = self.root / name
             if self._is_inside(name) and path.is_file():
-                if _digest(path) in (digest, fresh.get(name)):
+                is_untouched = _stamp(path) == self._record.stamps.get(name)
+                # Copying the folder changes the times, so only the content can show an edit.
+                if is_untouched or _digest(path) in (digest, fresh.get(name)):
                     continue
                 copies = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
                 copy = next(copy for copy in copies if not os.path.lexists(copy))
@@ -162,8 +175,19 @@ class Folder:
         (self._staging / "record.json").replace(self.root / PRIVATE / "record.json")
 
 
-def _is_a_sheet(name: str) -> bool:
-    return name == "grades.csv" or (name.startswith("upload/") and not name.endswith(".zip"))
+def _may_be_edited(name: str) -> bool:
+    is_an_upload = name.startswith("upload/") and not name.endswith(".zip")
+    return name == "grades.csv" or is_an_upload or _is_a_page(name)
+
+
+def _is_a_page(name: str) -> bool:
+    """Whether it is the page that a student gets."""
+    return name == "feedback.html" or name.startswith("feedback/")
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _digest(path: Path) -> str:
