@@ -45,6 +45,7 @@ class Folder:
         self.root = root
         self.cache = root / PRIVATE / "cache"
         self.rescued: list[Path] = []  # Copies of files that had been edited by hand.
+        self._has_lost_its_upload = False
         self._staging = root / PRIVATE / "staging"
         self._replaced = root / PRIVATE / "replaced"
         self._staged: list[str] = []
@@ -106,6 +107,8 @@ class Folder:
         self._rescue_edited_files(digests)
         self._save(replace(self._record, files=sorted({*self.ours, *self._staged})))
         stale = sorted(filter(self._is_inside, self.ours.difference(self._staged)))
+        had_an_upload = any(_is_an_upload(name) and (self.root / name).exists() for name in stale)
+        self._has_lost_its_upload = had_an_upload and not any(map(_is_an_upload, self._staged))
         self._swap(stale, sorted(self._staged, key=lambda name: name == RESULTS))
         stamps = {name: _stamp(self.root / name) for name in digests if _is_a_page(name)}
         self._save(_Record(sorted(self._staged), digests, stamps))
@@ -115,6 +118,11 @@ class Folder:
         for copy in self.rescued:
             what = "page" if copy.suffix == ".html" else "sheet"
             yield f"A {what} had been edited by hand. It is kept as {copy}, and was not read."
+        if self._has_lost_its_upload:
+            yield (
+                f"The last run's files in {self.root / 'upload'} were removed, since their grades "
+                "could be out of date. To get new ones, grade again with --roster."
+            )
 
     def discard(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -176,8 +184,12 @@ class Folder:
 
 
 def _may_be_edited(name: str) -> bool:
-    is_an_upload = name.startswith("upload/") and not name.endswith(".zip")
-    return name == "grades.csv" or is_an_upload or _is_a_page(name)
+    is_a_sheet = name == "grades.csv" or (_is_an_upload(name) and not name.endswith(".zip"))
+    return is_a_sheet or _is_a_page(name)
+
+
+def _is_an_upload(name: str) -> bool:
+    return name.startswith("upload/")
 
 
 def _is_a_page(name: str) -> bool:

@@ -31,3 +31,11 @@ def test_copying_the_folder_is_no_edit(root):
     shutil.copytree(root / "out", root / "copy", copy_function=shutil.copyfile)
     run_grade(root / "class", root / "copy", quick=True, language="es")
     assert not list((root / "copy").rglob("*edited*"))
+
+
+def test_a_run_without_the_roster_says_that_it_removed_the_upload(root, capsys):
+    said = []
+    for roster in (root / "list.csv", root / "list.csv", None, None):
+        run_grade(root / "class", root / "out", roster, quick=True)
+        said.append("grade again with --roster" in capsys.readouterr().out)
+    assert said == [False, False, True, False]
