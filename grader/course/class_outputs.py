@@ -17,6 +17,7 @@ from grader.gradebook.migrations import work_by_listing
 from grader.gradebook.upload import Upload
 from grader.grading.exercise import Exercise
 from grader.intake.hand_ins import HandIn
+from grader.intake.sections import SEVERAL_STUDENTS
 from grader.reports import pages
 from grader.reports.file_names import file_names
 from grader.reports.grades_csv import grades_csv
@@ -78,8 +79,7 @@ class ClassOutputs:
             for id_, flag in self._upload.write(self._folder, reports, self._page_to_send).items():
                 results[id_] = results[id_].flagged(flag)
         for id_, graded in results.items():
-            entry, migrated = self._course.entry_for(graded.report), self.history[id_].seen_codes
-            results[id_] = without_seen(graded, entry, self._works[id_], migrated)
+            results[id_] = self._without_seen(graded, self.history[id_])
         self.instructors.finish(
             list(results.values()),
             lambda graded: decisions(graded, self._course, self._works[graded.report.id]),
@@ -98,10 +98,21 @@ class ClassOutputs:
         history, flag = manual_scores.followed(history, self._course.entry_for(report), work)
         graded = graded.flagged(flag)
         if self._upload:
-            plan = self._upload.plan(report, history)
+            plan = self._upload.plan(report, history, self._may_be_a_section(graded, history))
             history, graded = plan.history, graded.flagged(plan.flag)
         self.history[report.id] = history
         return graded
+
+    def _without_seen(self, graded: Graded, history: History) -> Graded:
+        entry, work = self._course.entry_for(graded.report), self._works[graded.report.id]
+        return without_seen(graded, entry, work, history.seen_codes)
+
+    def _may_be_a_section(self, graded: Graded, history: History) -> bool:
+        """Until the instructor has looked at the folder, its grade could be anybody's."""
+        if self._course.entry_for(graded.report).score is not None:
+            return False
+        unseen = self._without_seen(graded, history).flags
+        return any(flag.id == SEVERAL_STUDENTS for flag in unseen)
 
     def _page(self, id_: str) -> str:
         return f"feedback/{self._names[id_]}.html"

@@ -36,9 +36,9 @@ class Upload:
         row = self._matched.rows.get(report.id)
         return report.group or (row.group if row and self._roster.kind == "moodle" else None)
 
-    def plan(self, report: Report, history: History) -> holding.RowPlan:
+    def plan(self, report: Report, history: History, is_withheld: bool) -> holding.RowPlan:
         plan = holding.RowPlan(False, history)
-        if row := self._matched.rows.get(report.id):
+        if not is_withheld and (row := self._matched.rows.get(report.id)):
             plan = holding.decide(self._roster, row, report, history, self._say, self._overwrite)
         self._plans[report.id] = plan
         return plan

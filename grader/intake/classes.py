@@ -21,7 +21,7 @@ from grader.intake.layouts import Layout
 from grader.intake.opening import layout_of
 from grader.intake.own_files import earlier_reports
 from grader.intake.platforms import Claim, Platform
-from grader.intake.sections import sections
+from grader.intake.sections import SEVERAL_STUDENTS, sections
 from grader.results import Identity
 from grader.text import one_line
 
@@ -65,18 +65,28 @@ def open_class(path: Path, wanted: Wanted, skip: Iterable[Path] = ()) -> Iterato
         if not found.hand_ins:
             raise InputError(f"{path} holds no submissions")
         if layout.title == layouts.PLAIN and found.hand_ins[1:]:
-            _refuse_sections(path, found.hand_ins, wanted)
+            _refuse_or_flag_sections(path, found.hand_ins, wanted)
         yield found
 
 
-def _refuse_sections(path: Path, hand_ins: list[HandIn], wanted: Wanted) -> None:
+def _refuse_or_flag_sections(path: Path, hand_ins: list[HandIn], wanted: Wanted) -> None:
     """Taking them apart would be a guess too: only a person knows whose each file is."""
-    for name, inside in sections({h.student.id: h.files for h in hand_ins}, wanted).items():
-        raise InputError(
-            f"{name} in {path} seems to hold several students ({one_line(', '.join(inside[:3]))}), "
-            "who would get one grade. Grade each section apart, or put all the students in one "
-            "folder. If it is one student's, leave only the file that counts."
+    by_id = {hand_in.student.id: hand_in for hand_in in hand_ins}
+    found = sections({id_: hand_in.files for id_, hand_in in by_id.items()}, wanted)
+    for id_, inside in found.names.items():
+        names = one_line(", ".join(inside[:3]))
+        if found.hold_most_people:
+            raise InputError(
+                f"{id_} in {path} seems to hold several students ({names}), who would get one "
+                "grade. Grade each section apart, or put all the students in one folder. If it is "
+                "one student's, leave only the file that counts."
+            )
+        note = _(
+            "This folder may hold several students ({names}), so its grade goes in no upload. If "
+            "it does, move their files out beside the others. If not, mark this flag as seen.",
+            names=names,
         )
+        by_id[id_].flags += (Flag(SEVERAL_STUDENTS, note),)
 
 
 def _is_one_project(files: list[File], wanted: Wanted) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from itertools import islice
+from typing import NamedTuple
 
 from grader.intake import limits
 from grader.intake.archives import Room, in_bytes, is_archive
@@ -14,6 +15,7 @@ from grader.intake.layouts import DRAFT_WORDS
 from grader.results import Identity
 from grader.text import folded
 
+SEVERAL_STUDENTS = "several-students"  # The id of the flag on such a folder.
 _NAMES_READ = 10
 _PROJECT_WORDS = (
     "src code codigo main test tests teste testes prueba pruebas solution solucion solucao "
@@ -21,11 +23,14 @@ _PROJECT_WORDS = (
 ).split()
 
 
-def sections(students: Mapping[str, list[File]], wanted: Wanted) -> dict[str, list[str]]:
-    """The supposed students that are sections, with names in each, if they hold most people.
+class Sections(NamedTuple):
+    """The supposed students that may be sections, each with the names in it."""
 
-    One odd folder among many is a student with several files, which grading reports.
-    """
+    names: dict[str, list[str]]
+    hold_most_people: bool  # If not, each could as well be one student with several files.
+
+
+def sections(students: Mapping[str, list[File]], wanted: Wanted) -> Sections:
     found: dict[str, list[str]] = {}
     for name, files in students.items():
         with ExitStack() as open_:
@@ -34,7 +39,10 @@ def sections(students: Mapping[str, list[File]], wanted: Wanted) -> dict[str, li
     # Where most names come back in other folders, they are a file's and not a person's.
     times = Counter(author for authors in found.values() for author in authors)
     people = sum(count == 1 for count in times.values())
-    return found if 2 * people >= len(times) and people > len(students) - len(found) else {}
+    if 2 * people >= len(times) and people > len(students) - len(found):
+        return Sections(found, hold_most_people=True)
+    odd = {name: authors for name, authors in found.items() if 1 in map(times.get, authors)}
+    return Sections(odd, hold_most_people=False)
 
 
 def _inside(files: list[File], open_: ExitStack) -> list[File]:
