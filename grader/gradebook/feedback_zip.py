@@ -8,13 +8,17 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_high
 from typing import NamedTuple
 
 from grader.gradebook.matching import Matched
 from grader.gradebook.roster import Roster
 from grader.i18n import Message, _
 from grader.results import Report
+
+_GAPS_IN_REACH = 20
 
 
 class Parcel(NamedTuple):
@@ -54,7 +58,7 @@ def parcels(
             obstacle = _(
                 "the group's number, {number}, is also that of a student outside it", number=number
             )
-        elif number not in group_of and is_partial:
+        elif number not in group_of and (is_partial or _is_close_to(number, group_of)):
             obstacle = _(
                 "the group's number, {number}, may be that of a student not in the sheet",
                 number=number,
@@ -66,6 +70,17 @@ def parcels(
         if going:
             found.append(Parcel(name, number, going, obstacle))
     return found
+
+
+def _is_close_to(number: str, participants: Collection[str]) -> bool:
+    """Whether a participant whom a filter hid from the sheet could well have this number.
+
+    Moodle numbers an assignment's participants in one shuffled run. So the hidden ones lie among
+    those that are shown, or a little beyond, and the more are hidden the wider the gaps are.
+    """
+    shown = sorted(map(int, participants))
+    usual_gap = median_high([after - before for before, after in pairwise(shown)] or [1])
+    return any(abs(int(number) - other) <= _GAPS_IN_REACH * usual_gap for other in shown)
 
 
 def is_group_work(report: Report, matched: Matched) -> bool:
