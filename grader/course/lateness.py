@@ -38,7 +38,9 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
             report = replace(report, late_excused=was_late and days_by_hand == 0)
             days = days_by_hand
         if isinstance(days, int):
-            return replace(graded, report=self._with_cost(replace(report, days_late=days), days))
+            report = self._with_cost(replace(report, days_late=days), days)
+            doubt = self._doubt_of_a_day_more(report, days) if days_by_hand is None else None
+            return replace(graded, report=report).flagged(doubt)
         if report.late and not self.per_day and not (self.due and report.submitted_at):
             return replace(graded, report=self._with_cost(report, 1))  # Any delay costs the same.
         note = _(
@@ -83,9 +85,28 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
         capped = cost if self.cap is None else min(cost, self.cap)
         return replace(report, late_before_cap=cost, late_deduction=capped)
 
+    def _doubt_of_a_day_more(self, report: Report, days: int) -> Flag | None:
+        """Moodle prints days and hours, so "2 days" is also what it says 59 minutes later."""
+        if self._counts_from_due(report) or not days or report.seconds_late != days * _DAY:
+            return None
+        if self._with_cost(report, days + 1).late_deduction == report.late_deduction:
+            return None
+        note = _(
+            "Moodle leaves out the minutes, so the days late may be {more}, and not the {days} "
+            "that were counted. Look at the time, and set days_late for this student in the "
+            "course file.",
+            days=days,
+            more=days + 1,
+        )
+        return Flag("lateness-rounded", note, subject=str(days))
+
+    def _counts_from_due(self, report: Report) -> bool:
+        return bool(self.due and report.submitted_at and not report.has_own_deadline)
+
     def _days(self, report: Report) -> int | Message:
         """The days begun since the deadline, or why they are not known."""
-        if self.due and report.submitted_at and not report.has_own_deadline:
+        if self._counts_from_due(report):
+            assert self.due and report.submitted_at
             days = _days_after(self.due, report.submitted_at)
             if isinstance(days, Message):
                 return days
