@@ -68,7 +68,8 @@ def check(
             target.stage("junit.xml").write_bytes(junit_xml(graded, exercise.stem, say))
             page = pages.feedback_page(graded, exercise, say)
             target.stage("feedback.html").write_bytes(page.encode())
-            target.commit(Results(1, (report,)))
+            # The student may get the whole folder, as a job's artifact.
+            target.commit(Results(1, (course.shown_report(report),)))
 
     echo(feedback_text(graded, say))
     for line in target.told() if target else ():

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.feedback import Feedback, Graded
 from grader.i18n import Message, _
 from grader.judge.feedback import Finding
+from grader.results import Report
 
 Level = Literal["full", "hints", "score"]
 
@@ -37,7 +38,11 @@ def _as_a_hint(finding: Finding, what: Message) -> Finding:
 
 def shown(graded: Graded, level: Level) -> Graded:
     """What is withheld is not in the data, so no page or format can let it slip."""
-    report = graded.report
+    return Graded(shown_report(graded.report, level), _told(graded.feedback, level))
+
+
+def shown_report(report: Report, level: Level) -> Report:
+    """The report without what a student may not see."""
     tasks, checks = report.tasks, report.checks
     if level == "hints":
         checks = tuple(replace(check, message="") for check in checks)
@@ -47,5 +52,4 @@ def shown(graded: Graded, level: Level) -> Graded:
             name: replace(task, mistake=None, second_mistake=None, lines=())
             for name, task in tasks.items()
         }
-    report = replace(report, tasks=tasks, checks=checks)
-    return Graded(report, _told(graded.feedback, level))
+    return replace(report, tasks=tasks, checks=checks)

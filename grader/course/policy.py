@@ -56,6 +56,9 @@ class Course(Struct, frozen=True, forbid_unknown_fields=True):
         """All that the student may see of a final grade."""
         return disclosure.shown(graded, self.feedback)
 
+    def shown_report(self, report: Report) -> Report:
+        return disclosure.shown_report(report, self.feedback)
+
     def for_a_platform(self) -> "Course":
         """A platform that runs the grader keeps its own deadlines and changes by hand."""
         return replace(self, students={}, groups={}, late=None)

@@ -10,7 +10,7 @@ from grader import api, commands
 from grader.i18n import ENGLISH, _
 from grader.platforms.gradescope_run import results
 from tests.intake.downloads import moodle_sheet, run_grade
-from tests.kit import EXERCISE, ONLY_DRAWING, students, write
+from tests.kit import EXERCISE, ONLY_DRAWING, write
 
 WRONG = ONLY_DRAWING.replace('"*"', '"Q"')
 
@@ -50,7 +50,7 @@ def test_with_only_a_score_no_output_for_the_student_names_a_check(tmp_path, cap
         text_of(out / "feedback.html"),
         results(graded, ENGLISH),
     ]
-    checks = students(out)["ana"]["checks"]
+    checks = run_grade(work, tmp_path / "whole", course=course)["ana"]["checks"]
     assert any(check["message"] for check in checks)
     assert not [c for c in checks if c["id"] in str(told) or c["title"] in str(told)]
     assert junit.count("<testcase") == junit.count("<failure") == len(EXERCISE.tasks)
