@@ -1,7 +1,7 @@
 """Lost points that may be owed to how the file was read or run, and not to the program."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -21,7 +21,18 @@ from grader.text import printable
 _LONGEST_EXCERPT = 20_000
 _NO_MODULE = {"ImportError", "ModuleNotFoundError"}
 _NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
-_NO_SYSTEM = re.compile(r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no")
+_NO_SYSTEM = re.compile(
+    r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no"
+    r"|^fileno$|unable to open database file|timestamps before 1980"
+)
+# These go past the files in memory, to a disk that the sandbox does not have. Their error is that
+# of any missing file, and the program may catch it, so it is the code that gives them away.
+_USES_THE_DISK = re.compile(
+    r"\b(?:tempfile|tarfile|shelve|dbm|linecache|FileIO)\b"
+    r"|\b(?:os|tokenize)\.(?:open|fdopen|link|symlink|readlink|truncate)\b"
+    r"|\bfrom os import .*\b(?:open|fdopen|link|symlink|readlink|truncate)\b"
+    r"|\bO_(?:RDONLY|WRONLY|RDWR)\b|\.(?:touch|symlink_to|hardlink_to)\("
+)
 _PASTED = re.compile(r"invalid (non-printable )?character")
 _MISREAD = re.compile("[ÂÃ][\x80-\xbf]")  # UTF-8, read as a one-byte encoding.
 _DEF = re.compile(r"\b(?:def|class)\s+(\w+)\s*[(:]")
@@ -55,6 +66,11 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
     is_meant_to = any(reply.case.kind != CALL for reply in run.seen.values() if reply.crash)
     if any(crash.kind in _NO_FILES for crash in crashes) and not is_meant_to:
         yield "uses-files", _("{task} reads or writes a file, and the sandbox has none.", task=name)
+    elif run.function and (way := _way_to_the_disk(session.source.lines)):
+        doubt = _(
+            "{task} may need {name}, which does not work in the sandbox.", task=name, name=way
+        )
+        yield "uses-disk", doubt
     elif any(_NO_SYSTEM.search(crash.message) for crash in crashes):
         doubt = _("{task} uses a part of the system that the sandbox does not have.", task=name)
         yield "uses-system", doubt
@@ -83,6 +99,13 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
             "{task} is right as far as it gets, but runs out of budget on larger calls.", task=name
         )
         yield "too-slow", doubt
+
+
+def _way_to_the_disk(lines: Iterable[str]) -> str | None:
+    for line in lines:
+        if not line.lstrip().startswith("#") and (found := _USES_THE_DISK.search(line)):
+            return found[0].split()[-1].strip(".(")
+    return None
 
 
 def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag | None:
