@@ -26,6 +26,7 @@ class Attempt:
     checks: list[Check]  # Those that were not skipped.
     failures: dict[str, Failure]  # By the check's name.
     cut_short: bool = False  # Other variants were left untried.
+    rival: "Attempt | None" = None  # The one that it beat, if the stand-ins did not clear the task.
 
     @property
     def share(self) -> float:
@@ -134,10 +135,12 @@ class Judge:
             return aided if unaided.failures else unaided
         unaided = unaided or self.unaided(task)
         if aided is None or aided.share < unaided.share:
-            return unaided
+            return replace(unaided, rival=aided)
         # A borrowed class keeps its private parts to itself, which may be why the task failed.
         is_telling = not aided.run.session.borrows and _evidence(aided) != _evidence(unaided)
-        return aided if aided.share > unaided.share or is_telling else unaided
+        if aided.share > unaided.share or is_telling:
+            return replace(aided, rival=unaided)
+        return replace(unaided, rival=aided)
 
     def _sets_of_stand_ins(self, task: Task) -> Iterator[tuple[str, ...]]:
         """Each set of failed helpers that the task or its checks use, the largest first."""

@@ -49,3 +49,59 @@ def test_a_right_script_that_needs_a_real_disk_is_listed(show, program, named):
 def test_a_script_that_opens_the_wrong_file_is_not_listed(show):
     graded = show.grade("# No tempfile is needed.\nprint(open('words.txt').read())")
     assert losses(graded) and not graded.flags
+
+
+STACK = """
+    class Stack:
+        def __init__(self):
+            self._values = []
+
+        def push(self, value):
+            self._values.append(value)
+
+        def pop(self):
+            return self._values.pop()
+
+        def __len__(self):
+            return len(self._values)
+
+    def backwards(text):
+        stack, letters = Stack(), ""
+        for letter in text:
+            stack.push(letter)
+        while len(stack):
+            letters += stack.pop()
+        return letters
+"""
+STACK_CHECKS = """
+    from work import Stack, backwards
+
+    def test_last_in_is_first_out():
+        stack = Stack()
+        stack.push(1)
+        stack.push(2)
+        assert stack.pop() == 2
+
+    def test_backwards():
+        assert backwards("abc") == "cba"
+"""
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    return Lesson(tmp_path_factory.mktemp("stack"), STACK, STACK_CHECKS)
+
+
+@pytest.mark.parametrize("attribute", ["_values", "values"])
+def test_a_caller_that_reads_inside_its_wrong_class_is_listed(stack, attribute):
+    program = stack.changed("_values.pop()", "_values.pop(0)")
+    program = program.replace("len(stack)", "stack._values").replace("_values", attribute)
+    [flag] = stack.grade(program).flags
+    assert (flag.id, flag.tasks) == ("charged-twice", ("backwards",))
+
+
+@pytest.mark.parametrize("slip", ["stack.psuh(letter)", "stack.push(letter * 2)"])
+def test_a_caller_with_a_mistake_of_its_own_is_not_listed(stack, slip):
+    program = stack.changed("_values.pop()", "_values.pop(0)").replace("stack.push(letter)", slip)
+    graded = stack.grade(program)
+    assert losses(graded).keys() == {"Stack", "backwards"} and not graded.flags
