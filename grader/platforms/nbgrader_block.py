@@ -18,7 +18,8 @@ def _grade_in_the_sandbox(assignment, **settings):
     import tempfile
     from pathlib import Path
 
-    from nbgrader.api import MissingEntry
+    from nbgrader.api import Gradebook, MissingEntry
+    from nbgrader.apps.exportapp import ExportApp
     from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment
     from nbgrader.plugins import CsvExportPlugin
 
@@ -79,6 +80,34 @@ def _grade_in_the_sandbox(assignment, **settings):
         Path(target or "grades.csv").write_text(text)
         self.log.info("The grades are in %s", target or "grades.csv")
 
+    stock_init_plugin = ExportApp.init_plugin
+
+    def init_plugin(self):
+        # Another plugin would read a total of 0, and there is no telling what it writes.
+        stock_init_plugin(self)
+        plugin = self.plugin_inst
+        if type(plugin).export is CsvExportPlugin.export:
+            return
+        names, students = ([str(x) for x in asked] for asked in (plugin.assignment, plugin.student))
+        with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as book:
+            unscored = [
+                work.student.id + " in " + ours.name
+                for ours in book.assignments
+                if settings_of(ours.name, self) and ours.name in (names or [ours.name])
+                for work in ours.submissions
+                if work.student.id in (students or [work.student.id])
+                and not has_score(book, ours.name, work.student.id)
+            ]
+        if unscored:
+            self.fail(
+                "Nothing was exported: %s would give 0 for work that has no score (%s). Autograde "
+                "it again, score it by hand, or use nbgrader's own exporter.",
+                type(plugin).__name__,
+                ", ".join(sorted(unscored)),
+            )
+
+    if not hasattr(ExportApp, "queens_init_plugin"):
+        ExportApp.queens_init_plugin = ExportApp.init_plugin = init_plugin
     if not hasattr(BaseConverter, "queens_assignments"):
         BaseConverter.queens_assignments = {}
         BaseConverter.convert_single_notebook = convert_single_notebook
