@@ -22,6 +22,7 @@ from grader.judge.program import Program
 from grader.judge.responses import Outline
 from grader.judge.session import Session
 from grader.results import Identity, Outcome, Refusal, Report, Status, TaskResult
+from grader.text import one_line
 
 
 class GradedProgram(NamedTuple):
@@ -106,7 +107,10 @@ class ProgramGrader:
     def _explained(self, failure: Failure, attempt: Attempt) -> str:
         if failure.verdict is Verdict.BLOCKED and (blocker := attempt.blocker_of(failure)):
             return self.say(_("Not run, since the check “{title}” failed.", title=blocker.title))
-        return " ".join(map(self.say, filter(None, [failure.what, failure.hint])))
+        earlier = failure.reply.case.lines_before if failure.reply else ()
+        lines = one_line("; ".join(earlier), 300).replace("`", "'")
+        before = _("It came after `{lines}`.", lines=lines) if earlier else None
+        return " ".join(map(self.say, filter(None, [failure.what, before, failure.hint])))
 
 
 def _merged(flags: list[Flag]) -> tuple[Flag, ...]:

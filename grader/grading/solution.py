@@ -84,6 +84,8 @@ class Solution:
         node = self.definitions.get(name)
         body = node.body if isinstance(node, ast.ClassDef) else []
         methods = [part for part in body if isinstance(part, ast.FunctionDef)]
+        # One that is left for a subclass to write is as it should be.
+        methods = [m for m in methods if "NotImplementedError" not in names_in(m.body[-1])]
         return tuple(m.name for m in methods if self.has_a_region(m) or not self.regions)
 
     def documented_parts(self, tasks: Iterable[str]) -> list[ast.FunctionDef | ast.ClassDef]:

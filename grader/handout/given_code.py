@@ -16,6 +16,7 @@ from grader.grading.task_list import has_behaviour
 from grader.handout.translating import docstring
 from grader.i18n import Translator, _
 from grader.judge.guest.outline import SCRIPT_TASK
+from grader.text import words_in
 
 _MARKERS = "### BEGIN SOLUTION", "### END SOLUTION"
 
@@ -99,11 +100,14 @@ def names_in_examples(solution: Solution, tasks: list[str]) -> set[str]:
 
 
 def _given(exercise: Exercise, tasks: list[str], written: set[str]) -> str:
-    """The imports, constants and classes that a signature, an example or a check names."""
+    """The imports, constants and classes that a signature, a docstring or a check names."""
     solution = exercise.solution
     named = names_in_examples(solution, tasks) | set(exercise.reference.also_used)
     for node in solution.documented_parts(written - (exercise.tasks.keys() - set(tasks))):
         named = named.union(*map(names_in, _heading_of(node)))
+        # Only a name in capitals is surely a constant's, and no word of the sentence.
+        mentioned = words_in(ast.get_docstring(node) or "") & solution.definitions.keys()
+        named |= {name for name in mentioned if name.isupper() and len(name) > 1}
     needed = solution.needed_by(named - written - solution.functions.keys(), not_into=written)
     given = (node for node in needed if not isinstance(node, ast.FunctionDef))
     return "\n".join(solution.text_of(node) for node in given)

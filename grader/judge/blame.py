@@ -33,6 +33,8 @@ _MISFITS = (
 _CANNOT = re.compile(
     r"'(\w+)'( object)? (has no|is not|does not|doesn't)|between instances|operand"
 )
+# What `pytest.raises(match=...)` says, where its pattern is plain words.
+_PATTERN_WANTED = re.compile(r"Regex pattern did not match\.\s+(Expected r|R)egex: '([\w ,'-]+)'\n")
 
 
 def blame(
@@ -92,7 +94,7 @@ def _failure_of(
     if reply.case.kind == SCRIPT:
         return wrong_run(reply, run.expected)
     if not reply.finished:
-        failure = _wrong_error(reply)
+        failure = _wrong_error(reply, error)
     elif unraised:
         failure = wrong_answer(reply, run.expected, unraised[1])
     elif turn and turn.has_other_files:
@@ -123,9 +125,17 @@ def _is_right_alone(turn: Turn, run: TaskRun) -> bool:
     return alone is not None and alone.exact and alone.sent != turn.answer.sent
 
 
-def _wrong_error(reply: Reply) -> Failure:
-    """It may have been meant to raise, but something else."""
+def _wrong_error(reply: Reply, error: BaseException | None) -> Failure:
+    """It may have been meant to raise, but something else. `error` is the check's own."""
     right = reply.case.right
+    if pattern := _PATTERN_WANTED.match(str(error or "")):
+        what = _(
+            "`{call}` raised `{error}`, but its message should contain `{pattern}`.",
+            call=str(reply.case),
+            error=reply.quote(reply.error(), 300),
+            pattern=pattern[2],
+        )
+        return Failure(what, reply)
     if reply.trap or not (reply.crash and right and right.crash and right.crash.kind):
         return unfinished(reply)
     if reply.error() == right.error():

@@ -131,6 +131,7 @@ class Function:
     uses: tuple[str, ...] = ()  # Every global name that it may use, its own included.
     own_names: tuple[str, ...] = ()  # Those that it uses other than through another task.
     fingerprint: str = ""  # Of the code that it uses, if that can be told from the rest.
+    unwritten_methods: tuple[str, ...] = ()  # Of a class that is written in part.
 
 
 @dataclass(frozen=True)

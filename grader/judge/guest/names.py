@@ -76,6 +76,13 @@ def is_blank_class(statement: Statement, blanks: Collection[str]) -> bool:
     return bool(methods) and all(map(_is_empty, methods))
 
 
+def unwritten_methods(statement: Statement, blanks: Collection[str]) -> list[str]:
+    """Those of the methods to be written that hold only the skeleton's `raise`."""
+    body = statement.node.body if isinstance(statement.node, ast.ClassDef) else []
+    methods = [node for node in body if isinstance(node, ast.FunctionDef) and node.name in blanks]
+    return [m.name for m in methods if _is_empty(m) and isinstance(m.body[-1], ast.Raise)]
+
+
 def _is_empty(function: ast.stmt | None) -> bool:
     return isinstance(function, ast.FunctionDef) and all(
         isinstance(node, ast.Pass)

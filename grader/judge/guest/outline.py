@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .fingerprints import Fingerprints
 from .name_index import NameIndex
-from .names import binds, is_blank_class, is_stub, may_define, mentions, stores
+from .names import binds, is_blank_class, is_stub, may_define, mentions, stores, unwritten_methods
 from .statements import Statement, split, syntax_error_in
 from .try_outs import TopLevel
 
@@ -62,6 +62,7 @@ def outline(
                 "uses": sorted(uses),
                 "own_names": sorted(index.reach([name], set(names.values()) - {name})),
                 "fingerprint": fingerprints.of_a_part(uses),
+                "unwritten_methods": unwritten_methods(statement, blanks[task]),
             }
     for task in scripts:
         if script := _as_a_script(everything, names, cells[: len(cells) - len(modules)]):
