@@ -30,7 +30,7 @@ class Allowance:
         return max(min(wanted, self._limit - self.used), 0)
 
     def charge(self, fuel: int) -> None:
-        self.used += fuel
+        self.used = min(self.used + fuel, self._limit)  # A reused result is charged all at once.
         if time.monotonic() > self._deadline:  # The machine's doing, so no grade may come of it.
             raise GraderFault(f"it took over {STUDENT_SECONDS} seconds")
         if self.used >= self._limit:
