@@ -23,6 +23,9 @@ from grader.judge.program import Cell, Program
 from grader.results import Identity, Submission
 from tests import forked
 
+# jsonschema does without it. It takes seconds to import, for a format that no test has.
+sys.modules["rfc3987_syntax"] = None
+
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "solution" / "reinas.py").read_text("utf-8")
 SKELETON = (ROOT / "assignment" / "reinas.py").read_text("utf-8")

@@ -1,12 +1,11 @@
 """What `forked` imports once, so that no command has to."""
 
-import nbgrader.apps  # noqa: F401
+from importlib import import_module
 
-import grader.commands  # noqa: F401
 from grader.handout import support
 from grader.i18n import ENGLISH
 from tests.kit import EXERCISE
 
-support.package(
-    EXERCISE, list(EXERCISE.tasks), ENGLISH
-)  # It remembers the judge, made ready to pack.
+for module in ("grader.commands", "nbgrader.apps"):
+    import_module(module)
+support.package(EXERCISE, list(EXERCISE.tasks), ENGLISH)  # It keeps the judge, ready to pack.

@@ -108,6 +108,7 @@ def test_a_hint_that_rests_on_the_code_needs_that_code(tmp_path):
     assert said.startswith("pintaTablero([1, 3, 0, 2]) did not draw")
 
 
+@pytest.mark.slow
 def test_resolver_gets_a_verdict_before_pintatablero_is_written(tmp_path):
     unwritten = "def pintaTablero(reinas):\n    raise NotImplementedError\n"
     texts = {"right": program(unwritten), "deleted": program("", ["pintaTablero"])}
@@ -116,6 +117,7 @@ def test_resolver_gets_a_verdict_before_pintatablero_is_written(tmp_path):
     assert found == {"right": "partly", "deleted": "partly", "wrong": "failed"}
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_one_message_with_its_lines(tmp_path):
     loop = """\
     while True:
