@@ -20,6 +20,7 @@ from grader.reports.plain_text import feedback_text
 from grader.reports.terminal import echo
 from grader.results import Identity
 
+MEMORY_MIB = 512  # What the activity must allow. docs/vpl.md has the measurements.
 _RUNTIMES = "/usr/local/lib/queens-kit"
 
 
@@ -37,7 +38,7 @@ def write(
         f"  Execution files:  vpl_evaluate.sh and vpl_run.sh\n"
         f"  Requested files:  requested/{exercise.stem}.py\n"
         f"  For notebooks:    requested/{exercise.stem}.ipynb, as the handout's is too large\n"
-        f"  Settings:         maximum grade {course.maximum:g}; memory 512 MiB\n"
+        f"  Settings:         maximum grade {course.maximum:g}; memory {MEMORY_MIB} MiB\n"
         f"Unless the jail has {_RUNTIMES}/{edition(bundle.set_up_files())}, "
         "its administrator must run install_in_jail.sh."
     )

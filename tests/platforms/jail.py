@@ -16,6 +16,7 @@ from typing import NamedTuple
 import psutil
 
 from grader import api
+from grader.platforms.vpl_files import MEMORY_MIB
 from tests.kit import write
 
 MIB = 1 << 20
@@ -43,7 +44,7 @@ class Result(NamedTuple):
 class Jail(NamedTuple):
     runtimes: Path
     home: Path
-    memory: int = 512 * MIB  # As `queens vpl` advises.
+    memory: int = MEMORY_MIB * MIB
     user: int | None = None
     more_limits: str = ""
 
@@ -53,7 +54,9 @@ class Jail(NamedTuple):
         runtime = folder / "runtimes" / edition(activity)
         runtime.mkdir(parents=True)
         (runtime / "venv").symlink_to(sys.prefix)
-        (runtime / "cache").symlink_to(api.sandbox().parent)
+        (runtime / "cache").mkdir()
+        for built in (api.sandbox(), api.sandbox().with_suffix(".crc")):
+            (runtime / "cache" / built.name).symlink_to(built)
         return cls(runtime.parent, folder / "home")
 
     def evaluate(self, activity, files, **variables):
@@ -63,6 +66,9 @@ class Jail(NamedTuple):
         return self._request(activity, ["vpl_run.sh"], files, {})
 
     def _request(self, activity, scripts, files, variables):
+        # A jail's cache is read-only, so it never has these. Permissions would not stop root.
+        for remembered in self.runtimes.glob("*/cache/*.answers"):
+            remembered.unlink()
         variables |= {f"VPL_SUBFILE{at}": name for at, name in enumerate(files)}
         exports = [f"export {name}={shlex.quote(value)}\n" for name, value in variables.items()]
         exports.append('export VPL_SUBFILES="{}\n"\n'.format("\n".join(files)))  # Not escaped.
