@@ -138,7 +138,14 @@ def _totals(results: list[Result]) -> str:
 
 def _print(text: str) -> None:
     try:
+        _print_what_fits(text)
+    except BrokenPipeError:  # The reader has had enough, as `head` does. So the rest goes nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _print_what_fits(text: str) -> None:
+    try:
         print(text, flush=True)
     except UnicodeEncodeError:  # A console with few characters.
         text = text.translate(str.maketrans({"✓": "ok", "✗": "X", "…": "...", "○": "o"}))
-        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
