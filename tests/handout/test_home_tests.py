@@ -44,16 +44,16 @@ def test_the_skeleton_is_told_what_to_write_first_and_has_failed_nothing(tmp_pat
     done = pressing_run(tmp_path, files()["reinas.py"], PYTHONIOENCODING="ascii")
     lines = done.stdout.splitlines()
     assert (done.returncode, len(lines), lines[0]) == (1, 10, "o disponibles is not written yet.")
-    assert lines[-3] == "0 passed, 0 failed, 0 waiting, 6 not written yet."
+    assert lines[-3] == "0 passed, 0 failed, 6 not written yet."
     assert lines[-2] == "Write disponibles first." and "marked in reinas.py" in lines[-1]
 
 
 @pytest.mark.slow
 def test_the_next_task_is_named_only_when_nothing_fails(tmp_path):
     said = pressing_run(tmp_path, source_of("disponibles")).stdout
-    assert "1 passed, 0 failed, 0 waiting, 5 not written yet.\nWrite resolver next." in said
+    assert "1 passed, 0 failed, 5 not written yet.\nWrite resolver next." in said
     said = pressing_run(tmp_path, "def disponibles(ocup, n=8):\n    return []\n").stdout
-    assert said.endswith("0 passed, 1 failed, 0 waiting, 5 not written yet.\n")
+    assert said.endswith("0 passed, 1 failed, 5 not written yet.\n")
 
 
 @pytest.mark.sweep(quick_one_in=4)

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 from tests.handout.support import files
-from tests.kit import environment, posix_only, write
+from tests.kit import environment, posix_only, run, write
+from tests.lessons import Lesson
 
 
 @posix_only
@@ -21,3 +22,17 @@ def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
     )
     os.close(writing)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_the_totals_leave_out_what_nothing_is(tmp_path):
+    done = run(sys.executable, write(tmp_path, files()) / "test_reinas.py")
+    assert "\n0 passed, 0 failed, 6 not written yet.\n" in done.stdout
+
+
+def test_with_no_public_examples_the_student_is_told_what_to_hand_in(tmp_path):
+    reference = "def double(x):\n    return 2 * x\n"
+    checks = "from work import double\n\ndef test_doubles():\n    assert double(2) == 4\n"
+    lesson = Lesson(tmp_path, reference, checks)
+    lesson.handout()
+    said = lesson.at_home(reference).stdout
+    assert said.endswith("Then hand in work.py.\n") and "0 passed" not in said

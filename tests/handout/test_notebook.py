@@ -116,7 +116,7 @@ def test_another_exercises_untouched_notebook_guides_the_student_and_defines_not
     assert kernel("tests", code["tests"]) == "The tests are ready.\n"
     assert kernel("check-fits", code["check-fits"]).startswith("○ fits is not written yet.\nWrite")
     said = kernel("end-1", code["end-1"])
-    assert "0 failed, 0 waiting, 2 not written yet.\nWrite fits first." in said
+    assert "0 failed, 2 not written yet.\nWrite fits first." in said
     assert kernel("names", names) == before
 
 

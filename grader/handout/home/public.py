@@ -95,6 +95,12 @@ def next_step(work: Work, results: Mapping[str, Result]) -> str:
         else:
             how = _("Then run its cell, and the check under it.")
         return f"{say(step)}\n{wrapped(say(how))}"
+    if set(states) == {TaskState.UNTRIED}:
+        advice = _(
+            "There are no public tests, so try your work yourself. Then hand in {file}.",
+            file=file or _("this notebook, as an .ipynb file"),
+        )
+        return wrapped(say(advice))
     if set(states) - {TaskState.UNTRIED} != {TaskState.PASSED}:
         return ""
     if file:
@@ -123,17 +129,17 @@ def _marked(result: Result) -> str:
 
 
 def _totals(results: list[Result]) -> str:
+    """Those that wait or are not written are named only if there are any."""
+    if not results:
+        return ""
     states = [result.state for result in results if not is_unwritten(result)]
     passed, failed = states.count(TaskState.PASSED), states.count(TaskState.FAILED)
-    counts = {"passed": passed, "failed": failed, "waiting": len(states) - passed - failed}
-    total = _("{passed} passed, {failed} failed, {waiting} waiting.", **counts)
+    total = _("{passed} passed, {failed} failed", passed=passed, failed=failed)
+    if waiting := len(states) - passed - failed:
+        total = _("{others}, {waiting} waiting", others=total, waiting=waiting)
     if unwritten := len(results) - len(states):
-        total = _(
-            "{passed} passed, {failed} failed, {waiting} waiting, {unwritten} not written yet.",
-            unwritten=unwritten,
-            **counts,
-        )
-    return recording().say(total)
+        total = _("{others}, {unwritten} not written yet", others=total, unwritten=unwritten)
+    return recording().say(total) + "."
 
 
 def _print(text: str) -> None:
