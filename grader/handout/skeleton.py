@@ -21,13 +21,17 @@ from grader.templating import environment
 TEMPLATES = Path(__file__).with_name("templates")
 _DEMO = """\
 if __name__ == "__main__":
+    _unwritten = False
     for _example in [
 {calls}
     ]:
         try:
             _example()
         except NotImplementedError:
-            print({unwritten})"""
+            _unwritten = True
+    if _unwritten:
+        print({where_to_begin})
+        print({what_is_next})"""
 # One statement that names `In`, so the grader passes over it. Unlike `import`, it binds no name.
 _TOOL_CALL = """\
 try:
@@ -190,6 +194,11 @@ def _demo(exercise: Exercise, tasks: list[str], say: Translator) -> str:
         for line in guard.body
         if isinstance(line, ast.Expr) and set() < names_in(line) - {"print"} <= set(tasks)
     ]
-    said = say(_("(This example needs a function that is not written yet.)"))
-    unwritten = json.dumps(said, ensure_ascii=False)
-    return _DEMO.format(calls="\n".join(shown), unwritten=unwritten) if shown else ""
+    advice = {
+        "where_to_begin": _(
+            "Some functions are not written yet. Work down the file, from {task}.", task=tasks[0]
+        ),
+        "what_is_next": _("Run test_{stem}.py to see what to write next.", stem=exercise.stem),
+    }
+    said = {key: json.dumps(say(text), ensure_ascii=False) for key, text in advice.items()}
+    return _DEMO.format(calls="\n".join(shown), **said) if shown else ""

@@ -267,7 +267,7 @@ def test_run_on_a_half_done_script_shows_no_traceback(tmp_path):
     half = files()["reinas.py"].replace("raise NotImplementedError", "return [7]", 1)
     done = run(sys.executable, write(tmp_path, {"reinas.py": half}) / "reinas.py")
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("[7]\n") and done.stdout.count("not written yet") == 4
+    assert done.stdout.startswith("[7]\n") and done.stdout.count("not written yet") == 1
 
 
 def test_the_viewer_plays_the_students_search_as_the_slides_do(tmp_path):

@@ -36,3 +36,11 @@ def test_with_no_public_examples_the_student_is_told_what_to_hand_in(tmp_path):
     lesson.handout()
     said = lesson.at_home(reference).stdout
     assert said.endswith("Then hand in work.py.\n") and "0 passed" not in said
+
+
+def test_the_untouched_script_says_once_where_to_begin(tmp_path):
+    done = run(sys.executable, write(tmp_path, files()) / "reinas.py")
+    assert done.stdout.splitlines() == [
+        "Some functions are not written yet. Work down the file, from disponibles.",
+        "Run test_reinas.py to see what to write next.",
+    ]
