@@ -9,15 +9,27 @@ import subprocess
 import sys
 import tempfile
 import threading
+from functools import cache
 from pathlib import Path
 
 from grader.judge.runner import AskHelper, Response, Trap
 
 MOST_FUEL = 3_000_000_000  # Five million lines. A student who waits at home must get an answer.
+MEMORY = 512 << 20  # Bytes, for each instance.
 PATIENCE = 10  # Seconds, for a request whose few lines are each very slow.
-_START = f"import sys; sys.path.insert(0, sys.argv[1]); import {__name__}_guest as g; g.main()"
+_START = (
+    f"import sys; sys.path.insert(0, sys.argv[1]); import {__name__}_guest as g; g.main({MEMORY})"
+)
 # As in the sandbox, there is only the standard library to import.
 _COMMAND = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).resolve().parents[2])]
+
+
+@cache
+def can_limit_memory() -> bool:
+    """Windows has no such limit, and other systems may refuse one."""
+    code = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY}, {MEMORY}))"
+    command = [sys.executable, "-I", "-S", "-c", code]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 class LocalRunner:

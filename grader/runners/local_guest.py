@@ -14,7 +14,6 @@ from grader.judge.guest.statements import FILENAME
 from grader.judge.runner import HOST_CALL_FUEL, Trap
 
 FUEL_PER_LINE = 600  # About what a line of Python costs in the sandbox.
-_MEMORY = 512 << 20
 _RUN_NO_STUDENT_CODE = ("outline", "start")
 _set_trace = sys.settrace
 Tracer = Callable[[FrameType, str, Any], Any]
@@ -92,7 +91,7 @@ class LocalHost:
         os._exit(0)
 
 
-def main() -> None:
+def main(memory: int) -> None:
     host, requests = LocalHost(), os.fdopen(os.dup(0))
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):  # The student's code must not read a request, or write news.
@@ -101,7 +100,7 @@ def main() -> None:
         import resource
 
         with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     make_repeatable()
     sys.settrace = host.set_trace  # type: ignore[assignment]
     server = Server(host)

@@ -44,3 +44,19 @@ def test_the_untouched_script_says_once_where_to_begin(tmp_path):
         "Some functions are not written yet. Work down the file, from disponibles.",
         "Run test_reinas.py to see what to write next.",
     ]
+
+
+def test_no_edited_copy_is_run_where_memory_cannot_be_limited(tmp_path):
+    reference = 'def double(x):\n    """\n    >>> double(3)\n    6\n    """\n    return 2 * x\n'
+    checks = "from work import double\n\ndef test_doubles():\n    assert double(4) == 8\n"
+    lesson = Lesson(tmp_path, reference, checks)
+    lesson.handout()
+    write(tmp_path / "home", {"work.py": "def double(x):\n    return 2 + x\n"})
+    script = (
+        "import pathlib, support.work as work\n"
+        "for can in (True, False):\n"
+        "    work.can_limit_memory = lambda: can\n"
+        "    [result] = work.Work.in_folder(pathlib.Path()).test(seconds=60).values()\n"
+        "    print(len(result.finding.lines))\n"
+    )
+    assert run(sys.executable, "-c", script, cwd=tmp_path / "home").stdout.split() == ["1", "0"]
