@@ -3,6 +3,8 @@
 Unlike results.py, this is no stored format, so it is free to change.
 """
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,6 +13,8 @@ from grader.i18n import ENGLISH, Message
 from grader.judge.feedback import Finding, LeftOut
 from grader.judge.program import Program, SourceLine
 from grader.results import Report
+
+Titles = Mapping[str, Mapping[str, Message]]  # `Graded.titles`, by the student's id.
 
 
 class Feedback(Struct, frozen=True):
@@ -38,6 +42,14 @@ class Graded(Struct, frozen=True):
     def flagged(self, *flags: Flag | None) -> "Graded":
         """The same result with more flags. None stands for no flag."""
         return replace(self, flags=(*self.flags, *filter(None, flags)))
+
+    def titles(self) -> dict[str, Message]:
+        """By task, what the student's page calls a failure that is no known mistake."""
+        return {
+            task: findings[0].title
+            for task, findings in self.feedback.findings.items()
+            if findings and findings[0].title and not self.report.tasks[task].mistakes
+        }
 
     def stored_report(self) -> Report:
         """The report as results.json has it, with its flags in English."""

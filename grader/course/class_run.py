@@ -140,7 +140,7 @@ class ClassRun:
         outputs: ClassOutputs,
         upload: Upload | None,
     ) -> None:
-        terminal.closing_table(reports)
+        terminal.closing_table(reports, outputs.instructors.titles)
         if alike := sum(len(match.students) for match in outputs.instructors.matches):
             echo(f"\nSame code as another student: {alike}. The class page shows them.", bold=True)
         if last.students:
@@ -154,7 +154,7 @@ class ClassRun:
         if upload:
             for line in upload.told(self.out, {report.id: report for report in reports}):
                 echo(line)
-        github.class_summary(reports, ENGLISH(self.exercise.title))
+        github.class_summary(reports, outputs.instructors.titles, ENGLISH(self.exercise.title))
 
 
 def _kept_ids(found: Class, matched: Matched, course: Course) -> set[str]:

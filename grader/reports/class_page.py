@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.feedback import Graded
+from grader.feedback import Graded, Titles
 from grader.grading.exercise import Exercise
 from grader.i18n import Translator, _
 from grader.reports import account, pages
@@ -36,13 +36,14 @@ def class_page(
     people: pages.People,
     lessons: Sequence[Lesson],
     matches: Sequence[Match],
+    titles: Titles,
     exercise: Exercise,
     say: Translator,
 ) -> str:
     ordered = sorted(results, key=lambda graded: (folded(graded.report.name), graded.report.id))
     reports = [graded.report for graded in ordered]
     rank = {report.id: at for at, report in enumerate(reports)}
-    rows = [_row(graded, exercise, say) for graded in ordered]
+    rows = [_row(graded, titles, exercise, say) for graded in ordered]
     maximum = reports[0].max_score
     scores = [report.score for report in reports if report.score is not None]
     bins = Counter(min(int(score / maximum * _BINS + 1e-9), _BINS - 1) for score in scores)
@@ -78,12 +79,14 @@ def class_page(
     )
 
 
-def _row(graded: Graded, exercise: Exercise, say: Translator) -> TableRow:
+def _row(graded: Graded, titles: Titles, exercise: Exercise, say: Translator) -> TableRow:
     report, is_flagged = graded.report, bool(graded.flags)
     points = report.points()
     lost = {name: task for name, task in report.tasks.items() if points[name] < task.max_score}
     mistakes = dict.fromkeys(id_ for task in lost.values() for id_ in task.mistakes)
-    remarks = [*(say(exercise.mistake_title(id_)) for id_ in mistakes), *_policy(report, say)]
+    unnamed = (title for task, title in titles[report.id].items() if task in lost)
+    causes = dict.fromkeys(map(say, [*map(exercise.mistake_title, mistakes), *unnamed]))
+    remarks = [*causes, *_policy(report, say)]
     # The English words work on any page, since the guide uses them.
     words = [*lost, *mistakes, report.status.value, "late" * report.is_late]
     words += ["needs review" * is_flagged, "excused" * report.late_excused]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from grader.feedback import Graded
+from grader.feedback import Graded, Titles
 from grader.i18n import Translator
 from grader.reports import feedback_parts, terminal
 from grader.reports.plain_text import feedback_text
@@ -29,16 +29,17 @@ def student_summary(graded: Graded, title: str, say: Translator) -> None:
     )
 
 
-def class_summary(reports: Sequence[Report], title: str) -> None:
+def class_summary(reports: Sequence[Report], titles: Titles, title: str) -> None:
     def row(tag: str, *cells: str) -> str:
         return (
             "<tr>" + "".join(f"<{tag}>{escape(one_line(c, 600))}</{tag}>" for c in cells) + "</tr>"
         )
 
-    rows = [
-        row("td", terminal.who(r), terminal.grade_of(r), terminal.losses(r), " ".join(r.attention))
-        for r in sorted(reports, key=lambda report: not report.attention)
-    ]
+    def row_of(report: Report) -> str:
+        lost, notes = terminal.losses(report, titles), " ".join(report.attention)
+        return row("td", terminal.who(report), terminal.grade_of(report), lost, notes)
+
+    rows = map(row_of, sorted(reports, key=lambda report: not report.attention))
     heading = f"<h2>{escape(title)}</h2>\n<p>{terminal.summary(reports)}</p>\n<table>"
     _append(
         [heading, row("th", "Student", "Grade", "Points lost in", "Needs review"), *rows],

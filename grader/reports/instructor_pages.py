@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from grader.feedback import Graded
 from grader.grading.exercise import Exercise
-from grader.i18n import Translator
+from grader.i18n import Message, Translator
 from grader.reports import pages, review
 from grader.reports.class_page import class_page
 from grader.reports.copies import Copies, Match
@@ -44,6 +44,7 @@ class InstructorPages:
     ) -> None:
         self._memo = memo
         self.matches: list[Match] = []
+        self.titles: dict[str, dict[str, Message]] = {}
         self._folder = folder
         self._names = names
         self._exercise = exercise
@@ -63,6 +64,7 @@ class InstructorPages:
         render = partial(review.student_page, graded, name, self._exercise, self._say)
         self._write(self._review(id_), self._memo(("review", graded, name), render))
         self._lessons.add(graded)
+        self.titles[id_] = graded.titles()
         if program:
             code = program.code
             self._write(self._code(id_), code)
@@ -93,7 +95,8 @@ class InstructorPages:
                 page = page.replace(mark, part)
             path.write_bytes(page.encode(errors="replace"))
         lessons = self._lessons.commonest_first()
-        self._write("index.html", class_page(results, people, lessons, self.matches, exercise, say))
+        index = class_page(results, people, lessons, self.matches, self.titles, exercise, say)
+        self._write("index.html", index)
 
     def _review(self, id_: str) -> str:
         return f"review/{self._names[id_]}.html"

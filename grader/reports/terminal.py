@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import click
 
+from grader.feedback import Titles
+from grader.i18n import ENGLISH
 from grader.results import Report, Status
 from grader.text import number, printable
 
@@ -50,12 +52,14 @@ def grade_of(report: Report) -> str:
     return report.status.value if report.score is None else number(report.score)
 
 
-def losses(report: Report) -> str:
+def losses(report: Report, titles: Titles) -> str:
     """Where points were lost. Tasks that share a mistake are told together."""
     by_mistake: dict[str, list[str]] = {}
     for task, points in report.points().items():
         if points < (result := report.tasks[task]).max_score:
-            by_mistake.setdefault(" and ".join(result.mistakes), []).append(task)
+            title = titles[report.id].get(task)
+            why = ENGLISH(title) if title else " and ".join(result.mistakes)
+            by_mistake.setdefault(why, []).append(task)
     return "; ".join(
         (", ".join(tasks) if len(tasks) < 3 else f"{len(tasks)} tasks")
         + (f": {why}" if why else "")
@@ -72,13 +76,14 @@ def summary(reports: Sequence[Report]) -> str:
     return line + "."
 
 
-def closing_table(reports: Sequence[Report]) -> None:
+def closing_table(reports: Sequence[Report], titles: Titles) -> None:
     if len(reports) <= _LISTED:
         width = max(len("Student"), *(len(who(report)) for report in reports))
         echo(f"\n{'Student':<{width}}  {'Grade':>10}  Points lost in", bold=True)
         for report in reports:
             late = " (late, excused)" if report.late_excused else " (late)" * report.is_late
-            echo(f"{who(report):<{width}}  {grade_of(report):>10}  {losses(report)}{late}".rstrip())
+            lost = losses(report, titles)
+            echo(f"{who(report):<{width}}  {grade_of(report):>10}  {lost}{late}".rstrip())
     echo(f"\n{summary(reports)}")
     flagged = [report for report in reports if report.attention]
     echo(f"\nNeeds review: {len(flagged) or 'nobody'}", bold=True)
