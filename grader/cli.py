@@ -64,9 +64,21 @@ def queens() -> None:
 @click.argument("path", metavar="CLASS", type=_PATH)
 @click.option("--out", required=True, type=_PATH, metavar="DIR", help="Where the reports go.")
 @_language
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Workers. Default: all cores.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many students to grade at once. Default: one for each processor core.",
+)
 @_course
-@click.option("--roster", "roster_file", type=_PATH, metavar="FILE", help="A sheet to fill in.")
+@click.option(
+    "--roster",
+    "roster_file",
+    type=_PATH,
+    metavar="FILE",
+    help="Moodle's grading worksheet, Canvas's gradebook or a class list, as CSV. A copy with the "
+    "grades goes in DIR/upload.",
+)
 @click.option("--column", metavar="HEADER", help="The roster's column that takes the grade.")
 @click.option("--quick", is_flag=True, help="The same grades, with no search for the faulty line.")
 @click.option(

@@ -28,7 +28,8 @@ from grader.judge.runner import Trap
 from grader.judge.session import Request, Session
 from grader.results import Identity, Submission
 
-CAUGHT, SAME = "lost points in its own task only", "behaves the same, and keeps full marks"
+CAUGHT = "caught by the checks, at no cost to other tasks"
+SAME = "behaves the same, and keeps full marks"
 UNSETTLED = "keeps full marks: add a check, unless it behaves the same"
 _FUEL = 4_000_000  # It triples with each group of calls.
 

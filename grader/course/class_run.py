@@ -142,7 +142,8 @@ class ClassRun:
     ) -> None:
         terminal.closing_table(reports, outputs.instructors.titles)
         if alike := sum(len(match.students) for match in outputs.instructors.matches):
-            echo(f"\nSame code as another student: {alike}. The class page shows them.", bold=True)
+            said = f"{alike} students have the same code as another. The class page shows them."
+            echo(f"\n{said}", bold=True)
         if last.students:
             changed = list(last.changes(reports))
             echo(f"\nChanged since the last run: {len(changed) or 'nobody'}", bold=True)

@@ -151,7 +151,9 @@ def _entry(written: object, course: Course) -> Entry:
     table = _converted(written, dict[str, Any])
     if isinstance(score := table.get("score"), str) and "/" in score:
         if (share := share_of(score)) is None:
-            raise ValueError(f'score = "{score}" needs a number on each side of the stroke')
+            raise ValueError(
+                f'score = "{score}" needs a number before and after the /, as in "7/10"'
+            )
         table["score"] = round(share * course.maximum, 4)
     if isinstance(table.get("tasks"), dict):
         table["tasks"] = {

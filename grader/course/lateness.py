@@ -44,7 +44,8 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
         if report.late and not self.per_day and not (self.due and report.submitted_at):
             return replace(graded, report=self._with_cost(report, 1))  # Any delay costs the same.
         note = _(
-            "Nothing was deducted for lateness, as {cause}. Give its days_late in the course file.",
+            "Nothing was deducted for lateness, as {cause}. Set days_late for this student in the "
+            "course file.",
             cause=days,
         )
         return graded.flagged(Flag("lateness-unknown", note))

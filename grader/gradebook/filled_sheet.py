@@ -102,7 +102,8 @@ def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool)
         f'In Moodle, choose "Upload grading worksheet" and upload {path} '
         f"(encoding {encoding}, separator {SEPARATORS[sheet.separator]}).",
         f"Leave {_BOX} unticked: it would undo what was entered since the download. If Moodle "
-        "skips rows, grade again with a new worksheet. The box is safe only straight after that.",
+        "skips rows, download a new worksheet, grade again, and upload it at once with the box "
+        "ticked, while nobody else is grading.",
     ]
     if zeros := [terminal.who(report) for report in sent if report.score == 0]:
         found.append(f"See that Moodle took the zeros: {one_line('; '.join(zeros), 2000)}.")

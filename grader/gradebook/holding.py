@@ -98,7 +98,7 @@ def _why_not_ours(
 ) -> Flag | None:
     if current.is_filled and not is_ours:
         note = _(
-            "Its row has {content}, not known to be the kit's, so it is not in the "
+            "Its row has {content}, which someone may have entered by hand, so it is not in the "
             "upload. --overwrite would replace that.",
             content=current.content,
         )

@@ -25,6 +25,7 @@ class EarlierGrade(Struct):
     id: str
     status: str
     score: float | None
+    name: str = ""
 
 
 class LastRun(Struct):
@@ -97,7 +98,9 @@ class LastRun(Struct):
             elif (old.status, old.score) != (report.status, report.score):
                 was = old.status if old.score is None else number(old.score)
                 yield f"{terminal.who(report)}: {was} -> {terminal.grade_of(report)}"
-        yield from (f"{student}: dropped" for student in before)
+        for old in before.values():
+            who = old.id if old.name in ("", old.id) else f"{old.name} ({old.id})"
+            yield f"{who}: dropped from the results"
 
 
 def last_run(folder: Folder, default_points: Mapping[str, float]) -> LastRun:

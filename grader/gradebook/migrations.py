@@ -62,6 +62,11 @@ _FLAG_WORDINGS = {
     "row-changed-later": r"A newer sheet than this one .*",
     "page-not-sent": r"Send its page by hand\..*",
 }
+_REWORDED = {  # Today's words, and the second release's.
+    "row-not-ours": ("which someone may have entered by hand", "not known to be the kit's"),
+    "lateness-unknown": ("Set days_late for this student", "Give its days_late"),
+    "too-slow": ("takes too many steps", "runs out of budget"),
+}
 
 
 def migrated(results: Results, root: Path, default_points: Mapping[str, float]) -> Results:
@@ -90,7 +95,8 @@ def code_by_wording(english: str, work: str) -> str:
 
 def second_wordings(flag: Flag) -> Iterator[str]:
     """How the second release may have worded a flag. It gave a cell's number, so each is tried."""
-    yield (english := ENGLISH(flag.message))
+    english = ENGLISH(flag.message)
+    yield english.replace(*_REWORDED[flag.id]) if flag.id in _REWORDED else english
     for cell in _CELL_NUMBERS if flag.id == "text-cell" else ():
         yield f"{flag.subject} is written in cell {cell}, which is a text cell."
     for cell in _CELL_NUMBERS if flag.id == "other-version" else ():

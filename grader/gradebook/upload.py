@@ -82,7 +82,7 @@ class Upload:
                 who[id_] for id_ in graded if id_ not in sent and id_ not in excused
             ],
             "The upload replaces": [
-                f"{ENGLISH(old)} of {who[id_]}"
+                f"for {who[id_]}, {ENGLISH(old)}"
                 for id_ in sent
                 if (old := self._plans[id_].replaces)
             ],

@@ -105,7 +105,8 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
     only_larger = len(done) > 2 and all(reply.case.work < least for reply in done)
     if verdicts - {Verdict.BLOCKED} == {Verdict.OVER_BUDGET} and (is_slow or only_larger):
         doubt = _(
-            "{task} is right as far as it gets, but runs out of budget on larger calls.", task=name
+            "{task} is right as far as it gets, but takes too many steps on larger calls.",
+            task=name,
         )
         yield "too-slow", doubt
 

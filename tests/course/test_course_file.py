@@ -241,7 +241,7 @@ ERRORS = {
     "Remove the quotes: 20": '[points]\nresolver = "20"',
     '"21/20" is more than full marks': '[students.ana]\ntasks.disponibles = "21/20"',
     'what it is out of, as in "10/20"': '[students.ana]\ntasks.disponibles = "15"',
-    "a number on each side": '[students.ana]\nscore = "/100"',
+    "a number before and after": '[students.ana]\nscore = "/100"',
     '[students."ana"] is there twice (at line 3)': "[students.ana]\nbonus = 1\n[students.ana]\n",
     "A key is there twice": "[students.ana]\nbonus = 1\nbonus = 2\n",
     "students must be tables": "students = 3",

@@ -172,8 +172,8 @@ def test_what_was_typed_in_one_of_the_kits_sheets_is_kept(root, capsys):
 
 def test_a_grade_typed_in_a_plain_list_is_named_when_the_copy_replaces_it(root, capsys):
     write(root, {"list.csv": "id,grade\nana,10\nbeto,55\n"})
-    again(root)
-    assert "The upload replaces: the grade 55 of beto." in capsys.readouterr().out
+    again(root, overwrite=True)
+    assert "The upload replaces: for beto, the grade 55." in capsys.readouterr().out
 
 
 def test_the_skeleton_never_replaces_the_reference(tmp_path):

@@ -82,7 +82,7 @@ def test_our_own_row_is_known_however_moodle_spells_it(moodle, capsys, grade, re
     root, ours = moodle
     [row], notes = upload(root, worksheet(grade, respelt(ours)), score(50))
     assert (row[2], notes, list(pages(root))) == ("10,00", {}, ["Ana_1"])
-    assert f"The upload replaces: the grade {grade} and a comment of Ana" in capsys.readouterr().out
+    assert f"The upload replaces: for Ana (1), the grade {grade} and a" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_row_that_a_teacher_changed_stays_out_until_the_flag(moodle, grade, co
     for _ in range(2):
         rows, notes = upload(root, sheet)
         assert (rows, pages(root)) == ([], {})
-        assert "not known to be the kit's" in notes["1"]
+        assert "may have entered by hand" in notes["1"]
     [row], notes = upload(root, sheet, overwrite=True)
     assert (row[2], notes, list(pages(root))) == ("2,00", {}, ["Ana_1"])
 
@@ -152,7 +152,7 @@ def test_the_flag_reaches_the_upload_and_needs_a_sheet(moodle):
     call = ["grade", "class", "--out", "new", "--overwrite"]
     assert queens(*call, cwd=root).returncode == 2
     assert (
-        "replaces: the grade 15,00 of Ana"
+        "replaces: for Ana (1), the grade 15,00"
         in queens(*call, "--roster", "sheet.csv", cwd=root).stdout
     )
 

@@ -191,7 +191,7 @@ def test_the_tests_that_it_carries_are_no_part_of_the_students_work(tmp_path):
     untouched = {f"{name}.ipynb": files()["reinas.ipynb"] for name in ("ana", "beto")}
     write(tmp_path / "class", {**untouched, "carla.ipynb": nbformat.writes(SOLVED)})
     said = queens("grade", "class", "--out", "out", "--jobs", "1", cwd=tmp_path).stdout
-    assert "Same code" not in said and "Needs review: nobody" in said
+    assert "same code" not in said and "Needs review: nobody" in said
     assert len((tmp_path / "out/code/carla.py").read_bytes()) < 6000
     assert not PACKED.search((tmp_path / "out/feedback/carla.html").read_text("utf-8"))
 

@@ -133,7 +133,7 @@ def test_back_keeps_the_sort_the_filter_and_the_place(page):
 def test_one_new_bug_is_one_entry_with_its_call_and_counts_are_exact(page):
     page.locator("#lessons > summary").click()
     first = page.locator(".lesson").first
-    assert first.locator("summary").inner_text().startswith("9 · hayConflicto([")
+    assert first.locator("summary").inner_text().startswith("9 students · hayConflicto([")
     assert first.locator("a").count() == 9
     assert "518 of 520" in page.locator("#scores tr", has_text="disponibles").text_content()
 
@@ -166,7 +166,7 @@ def test_the_filter_finds_a_name_as_it_is_typed_and_a_set_by_its_number(page):
         page.locator("#filter").fill(words)
         assert listed(page) == [ODD_NAME], words
     page.locator("#filter").fill("same code 1")
-    in_the_set = page.locator("#students tr", has_text="Same code 1")
+    in_the_set = page.locator("#students tr", has_text="Same code, set 1")
     assert len(listed(page)) == in_the_set.count() > 1
     page.locator("#filter").fill("same code 100")  # It is also a student's id.
     assert listed(page) == []

@@ -81,7 +81,7 @@ def test_a_class_that_the_handout_gave_is_not_the_students_own(tmp_path):
     said = queens(
         "grade", "class", "--exercise", "sums", "--out", "out", "--quick", cwd=tmp_path
     ).stdout
-    assert "Same code as another student: 2." in said
+    assert "2 students have the same code as another." in said
 
 
 def test_a_copied_syntax_error_matches_too():
@@ -157,7 +157,7 @@ def test_the_members_of_a_group_did_not_copy_each_other(tmp_path, capsys):
     sheet = moodle_sheet((1, "Ana", "Red"), (2, "Beto", "Red"))
     write(write(tmp_path, {"sheet.csv": sheet}) / "class", files)
     run_grade(tmp_path / "class", tmp_path / "out", tmp_path / "sheet.csv")
-    assert "Same code" not in capsys.readouterr().out
+    assert "same code" not in capsys.readouterr().out
 
 
 @pytest.mark.slow

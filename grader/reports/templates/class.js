@@ -14,7 +14,8 @@ function wordsOf(text) {
 }
 // O'Brien and Ruiz-Vega are also found as one word.
 const joinedWordsOf = text => wordsOf(text.replace(/['’ʼ`´-]/g, ""));
-const setPattern = new RegExp(`(?:same code|${wordsOf(table.dataset.sameCode).join(" ")}) (\\d+)`);
+const [sameCode, setWord] = [table.dataset.sameCode, table.dataset.setWord].map(text => wordsOf(text).join(" "));
+const setPattern = new RegExp(`(?:same code|${sameCode})(?: set| ${setWord})? (\\d+)`);
 const tasks = new Set(wordsOf(table.dataset.tasks));
 const rows = [...body.rows].map((row, rank) => {
   const words = wordsOf([row.cells[0].textContent, row.querySelector(".status")?.textContent, row.dataset.words].join(" "));
