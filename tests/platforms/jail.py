@@ -54,9 +54,10 @@ class Jail(NamedTuple):
         runtime = folder / "runtimes" / edition(activity)
         runtime.mkdir(parents=True)
         (runtime / "venv").symlink_to(sys.prefix)
-        (runtime / "cache").mkdir()
+        (folder / "cache").mkdir()
         for built in (api.sandbox(), api.sandbox().with_suffix(".crc")):
-            (runtime / "cache" / built.name).symlink_to(built)
+            (folder / "cache" / built.name).symlink_to(built)
+        (runtime / "cache").symlink_to(folder / "cache")
         return cls(runtime.parent, folder / "home")
 
     def evaluate(self, activity, files, **variables):

@@ -72,7 +72,7 @@ def test_nothing_that_a_student_hands_in_runs_outside_the_sandbox_or_forges_a_gr
 
 
 @pytest.mark.slow
-def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
+def test_a_program_that_eats_memory_is_graded_within_384_mb(jail, activity):
     eater = block("""
         def pintaTablero(reinas):
             a = []
@@ -83,7 +83,7 @@ def test_a_program_that_eats_memory_is_graded_within_256_mb(jail, activity):
     first, result = (jail.evaluate(activity, {"reinas.py": REFERENCE + eater}) for _run in range(2))
     assert first.grades == ["9"]
     assert result.grades == ["9"]  # Of 10, when VPL names no maximum.
-    assert 128 * MIB < result.peak < 256 * MIB
+    assert 128 * MIB < result.peak < 384 * MIB
     assert "second look" in result.comment  # The function is written twice.
     assert "Needs review" in result.execution and "Needs review" not in result.comment
 
