@@ -24,20 +24,20 @@ _START = (
 _COMMAND = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).resolve().parents[2])]
 
 
-@cache
-def can_limit_memory() -> bool:
-    """Windows has no such limit, and other systems may refuse one."""
-    code = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY}, {MEMORY}))"
-    command = [sys.executable, "-I", "-S", "-c", code]
-    return subprocess.run(command, capture_output=True, check=False).returncode == 0
-
-
 class LocalRunner:
     """It starts each process ahead of need, in a temporary folder. `close` ends them all."""
 
     def __init__(self) -> None:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._instances: list[LocalInstance] = []  # The last one has not been handed out.
+
+    @staticmethod
+    @cache
+    def can_limit_memory() -> bool:
+        """Windows has no such limit, and other systems may refuse one."""
+        code = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY}, {MEMORY}))"
+        command = [sys.executable, "-I", "-S", "-c", code]
+        return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
     def start(self) -> "LocalInstance":
         if self._folder is None:

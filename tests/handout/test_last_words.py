@@ -55,7 +55,7 @@ def test_no_edited_copy_is_run_where_memory_cannot_be_limited(tmp_path):
     script = (
         "import pathlib, support.work as work\n"
         "for can in (True, False):\n"
-        "    work.can_limit_memory = lambda: can\n"
+        "    work.recording().runner.can_limit_memory = lambda: can\n"
         "    [result] = work.Work.in_folder(pathlib.Path()).test(seconds=60).values()\n"
         "    print(len(result.finding.lines))\n"
     )

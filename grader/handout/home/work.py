@@ -22,7 +22,6 @@ from grader.judge.feedback import Finding
 from grader.judge.findings import NO_SEARCH, explain, finding_of, left_out
 from grader.judge.guest.calls import MAX_SPIED
 from grader.judge.program import Program
-from grader.runners.local import can_limit_memory
 
 SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
 _MOST_LINES_LEFT_OUT = 10
@@ -187,7 +186,8 @@ class Work:
         task, other = attempt.run.task.name, ", ".join(attempt.stand_ins)
         if attempt.failures:
             # An edit can make a loop fill the memory, and the student never asked for it to run.
-            deadline = deadline if can_limit_memory() else NO_SEARCH
+            if not recording().runner.can_limit_memory():
+                deadline = NO_SEARCH
             finding, *others = explain(attempt, self._rubric, self.program, deadline).findings
             named = [other for other in others if other.title]
             text = "\n".join(finding_text(one, self._say, "\n") for one in (finding, *named))
