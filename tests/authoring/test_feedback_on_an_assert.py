@@ -61,7 +61,10 @@ def report_of(folder, text):
 
 def test_a_comparison_gives_the_value_that_it_expected_after_the_earlier_calls(folder):
     report = report_of(folder, "def ticket():\n    return 1\n")
-    assert report.checks[1].message == "`ticket()` returned `1`, but it should return `2`."
+    assert (
+        report.checks[1].message
+        == "`ticket()` returned `1`, but it should return `2`. It came after `ticket()`."
+    )
 
 
 def test_where_several_answers_are_right_it_gives_one(folder):
