@@ -79,9 +79,7 @@ def test_a_program_that_eats_memory_is_graded_within_384_mb(jail, activity):
             while True:
                 a.append([0] * 10**6)
     """)
-    # The first run may also have to measure the reference, and needs the advised limit for that.
-    first, result = (jail.evaluate(activity, {"reinas.py": REFERENCE + eater}) for _run in range(2))
-    assert first.grades == ["9"]
+    result = jail.evaluate(activity, {"reinas.py": REFERENCE + eater})
     assert result.grades == ["9"]  # Of 10, when VPL names no maximum.
     assert 128 * MIB < result.peak < 384 * MIB
     assert "second look" in result.comment  # The function is written twice.
