@@ -151,6 +151,7 @@ def resolverPila(n: int) -> list[tuple[int, int]] | None:
 
 
 if __name__ == "__main__":
+    _unwritten = False
     for _example in [
         lambda: print(disponibles([3, 5])),
         lambda: pintaTablero([0, 4, 7, 5, 2, 6, 1, 3]),
@@ -161,4 +162,7 @@ if __name__ == "__main__":
         try:
             _example()
         except NotImplementedError:
-            print("(This example needs a function that is not written yet.)")
+            _unwritten = True
+    if _unwritten:
+        print("Some functions are not written yet. Work down the file, from disponibles.")
+        print("Run test_reinas.py to see what to write next.")

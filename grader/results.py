@@ -213,6 +213,7 @@ class Results(Struct, frozen=True):
     history: dict[str, History] = {}
     exercise: GradedExercise | None = None
     settings: tuple[str, ...] = ()
+    language: str | None = None  # Of the pages. A later run keeps it, unless it is given another.
 
 
 def results_schema() -> dict[str, Any]:

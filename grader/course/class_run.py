@@ -4,6 +4,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.course.class_outputs import ClassOutputs
 from grader.course.course_file import read_course
 from grader.course.grading import cache_for, course_for, final, grade_all, wanted
@@ -19,7 +21,7 @@ from grader.gradebook.roster import read_roster
 from grader.gradebook.upload import Upload
 from grader.grading.exercise import Exercise
 from grader.grading.package import BUILT_IN
-from grader.i18n import ENGLISH
+from grader.i18n import ENGLISH, LANGUAGES
 from grader.intake.classes import Class, open_class
 from grader.intake.own_files import would_hide_work
 from grader.reports import github, terminal
@@ -59,6 +61,11 @@ class ClassRun:
             target.require_apart(filter(None, [self.path, self.course_file, self.roster_file]))
             last = last_run(target, read_course(None, self.exercise.tasks).points)
             last.require_same_exercise(self._graded_exercise(), target)
+            if last.language in LANGUAGES:
+                again = read_course(
+                    self.course_file, self.exercise.tasks, self.language, last.language
+                )
+                course = replace(course, language=again.language)
             if not self.allow_drop:
                 settings = self._settings(course) if self.course_file else None
                 last.require_no_drop(_kept_ids(found, matched, course), settings, target)
@@ -121,6 +128,7 @@ class ClassRun:
             history=dict(sorted(outputs.history.items())),
             exercise=self._graded_exercise(),
             settings=self._settings(course),
+            language=course.language,
         )
 
     def _graded_exercise(self) -> GradedExercise:

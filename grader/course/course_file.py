@@ -46,11 +46,17 @@ _SYNTAX = (
 
 
 def read_course(
-    path: Path | None, tasks: Mapping[str, Task], language: str | None = None
+    path: Path | None,
+    tasks: Mapping[str, Task],
+    language: str | None = None,
+    usual_language: str = "en",
 ) -> Course:
-    """The result's `points` hold every task that counts, and no other."""
+    """The result's `points` hold every task that counts, and no other.
+
+    `language` overrides the file's, and `usual_language` is for when neither is given.
+    """
     try:
-        table = _parsed(path) if path else {}
+        table = {"language": usual_language, **(_parsed(path) if path else {})}
         entries = {section: table.pop(section, {}) for section in ("students", "groups")}
         if isinstance(table.get("points"), dict):
             _convert_each(table["points"], "points", partial(_converted, shape=Points))

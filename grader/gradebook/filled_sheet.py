@@ -70,7 +70,10 @@ def _as_html(lines: list[str]) -> str:
     return "<br>".join(html.escape(line).replace("\\", "&#92;") for line in lines)
 
 
-def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool) -> list[str]:
+def steps(
+    roster: Roster, folder: Path, sent: Sequence[Report], replaced: Sequence[str], has_pages: bool
+) -> list[str]:
+    """`replaced` names the students whose rows already have something that the upload changes."""
     sheet = roster.sheet
     path = folder / sheet.name
     if roster.kind == "plain" or roster.header is None:
@@ -101,9 +104,7 @@ def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool)
     found += [
         f'In Moodle, choose "Upload grading worksheet" and upload {path} '
         f"(encoding {encoding}, separator {SEPARATORS[sheet.separator]}).",
-        f"Leave {_BOX} unticked: it would undo what was entered since the download. If Moodle "
-        "skips rows, download a new worksheet, grade again, and upload it at once with the box "
-        "ticked, while nobody else is grading.",
+        _about_the_box(sheet.rows[roster.header], replaced),
     ]
     if zeros := [terminal.who(report) for report in sent if report.score == 0]:
         found.append(f"See that Moodle took the zeros: {one_line('; '.join(zeros), 2000)}.")
@@ -112,3 +113,19 @@ def steps(roster: Roster, folder: Path, sent: Sequence[Report], has_pages: bool)
     if has_pages and any(report.group for report in sent):
         found.append("See that each group got its page. An older Moodle may pass it over.")
     return found
+
+
+def _about_the_box(titles: Sequence[str], replaced: Sequence[str]) -> str:
+    """Moodle reads only English dates, so in another language every graded row looks outdated."""
+    if replaced and "identifier" not in map(folded, titles):
+        return (
+            f"Tick {_BOX}. This sheet is not in English, so Moodle is otherwise likely to skip "
+            f"{one_line('; '.join(replaced), 2000)}. If anyone may have graded since your "
+            "download, first download the sheet again and grade again. Afterwards, check those "
+            "grades in Moodle."
+        )
+    return (
+        f"Leave {_BOX} unticked: it would undo what was entered since the download. If Moodle "
+        "skips rows, download a new worksheet, grade again, and upload it at once with the box "
+        "ticked, while nobody else is grading."
+    )

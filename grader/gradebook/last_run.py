@@ -41,6 +41,7 @@ class LastRun(Struct):
     history: dict[str, History] = {}
     exercise: GradedExercise | None = None
     settings: tuple[str, ...] = ()
+    language: str | None = None
 
     def require_same_exercise(self, now: GradedExercise, folder: Folder) -> None:
         """Another exercise would replace every grade with a zero."""

@@ -90,7 +90,10 @@ class Upload:
         for title, names in lists.items():
             if names:
                 yield f"{title}: {one_line('; '.join(names), 2000)}."
-        steps = filled_sheet.steps(roster, out / "upload", [*sent.values()], self._has_pages)
+        replaced = [who[id_] for id_ in sent if self._plans[id_].replaces]
+        steps = filled_sheet.steps(
+            roster, out / "upload", [*sent.values()], replaced, self._has_pages
+        )
         yield from (f"{number}. {step}" for number, step in enumerate(steps, 1))
 
     def _sent(self, reports: Mapping[str, Report]) -> dict[str, Report]:

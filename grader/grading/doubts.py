@@ -24,7 +24,7 @@ _NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
 _WRONG_SHAPE = {"AttributeError", "TypeError"}
 _NO_SYSTEM = re.compile(
     r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no"
-    r"|^fileno$|unable to open database file|timestamps before 1980"
+    r"|^fileno$|unable to open database file"
 )
 # These go past the files in memory, to a disk that the sandbox does not have. Their error is that
 # of any missing file, and the program may catch it, so it is the code that gives them away.

@@ -29,6 +29,8 @@ def as_a_plain_assert(error: AssertionError) -> AssertionError:
     plain = AssertionError(*words)
     if unraised := _UNRAISED.match(str(error)):
         plain = AssertionError(f"DID NOT RAISE {unraised[1]}")
+    elif str(error).startswith("Regex pattern"):  # `blame` reads it, and makes no hint of it.
+        plain = AssertionError(str(error))
     elif _COMPARES_FOR_EQUALITY.fullmatch(name):
         first, second = (variables.get(given) for given in called.f_code.co_varnames[1:3])
         plain = Unequal((first, second), (False, False), *words)

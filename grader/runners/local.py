@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-from functools import cache
 from pathlib import Path
 
 from grader.judge.runner import AskHelper, Response, Trap
@@ -30,14 +29,6 @@ class LocalRunner:
     def __init__(self) -> None:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._instances: list[LocalInstance] = []  # The last one has not been handed out.
-
-    @staticmethod
-    @cache
-    def can_limit_memory() -> bool:
-        """Windows has no such limit, and other systems may refuse one."""
-        code = f"import resource; resource.setrlimit(resource.RLIMIT_DATA, ({MEMORY}, {MEMORY}))"
-        command = [sys.executable, "-I", "-S", "-c", code]
-        return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
     def start(self) -> "LocalInstance":
         if self._folder is None:

@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import sys
+import threading
+import tracemalloc
 from collections.abc import Callable
 from types import FrameType
 from typing import Any, NoReturn
@@ -15,6 +17,7 @@ from grader.judge.runner import HOST_CALL_FUEL, Trap
 
 FUEL_PER_LINE = 600  # About what a line of Python costs in the sandbox.
 _RUN_NO_STUDENT_CODE = ("outline", "start")
+_SECONDS_BETWEEN_LOOKS = 0.005
 _set_trace = sys.settrace
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -50,6 +53,21 @@ class LocalHost:
 
     def ask(self, _call: str) -> str:
         self._end("trap", Trap.OTHER.name)
+
+    def watch_memory(self, most: int) -> None:
+        """End the process once it holds that many bytes. An edit can make a loop double a list.
+
+        Counting them slows Python down, so this is only for where the system sets no limit.
+        """
+
+        def watch() -> None:
+            pause = threading.Event()
+            while tracemalloc.get_traced_memory()[0] < most:
+                pause.wait(_SECONDS_BETWEEN_LOOKS)
+            self._end("trap", Trap.MEMORY.name)
+
+        tracemalloc.start()
+        threading.Thread(target=watch, daemon=True).start()
 
     def set_trace(self, tracer: Tracer | None) -> None:
         self._guests_tracer = tracer
@@ -96,13 +114,24 @@ def main(memory: int) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):  # The student's code must not read a request, or write news.
         os.dup2(nowhere, stream)
-    if sys.platform != "win32":
-        import resource
-
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    is_guarded = _limit_memory(memory)
     make_repeatable()
     sys.settrace = host.set_trace  # type: ignore[assignment]
     server = Server(host)
     for request in requests:
-        host.serve(server, *json.loads(request))
+        name, fuel, arguments = json.loads(request)
+        if name == "plan_edits" and not is_guarded:
+            host.watch_memory(memory)
+            is_guarded = True
+        host.serve(server, name, fuel, arguments)
+
+
+def _limit_memory(memory: int) -> bool:
+    """Windows has no such limit, and other systems may refuse one."""
+    if sys.platform != "win32":
+        with contextlib.suppress(ImportError, ValueError, OSError):
+            import resource
+
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+            return True
+    return False

@@ -109,6 +109,24 @@ def test_a_row_that_a_teacher_changed_stays_out_until_the_flag(moodle, grade, co
     assert (row[2], notes, list(pages(root))) == ("2,00", {}, ["Ana_1"])
 
 
+def test_a_changed_grade_in_a_spanish_sheet_needs_the_box_ticked(moodle, capsys):
+    root, ours = moodle
+    upload(root, worksheet())
+    assert 'Leave "Allow updating' in capsys.readouterr().out
+    upload(root, worksheet("2,00", ours), score(50))
+    told = capsys.readouterr().out
+    assert 'Tick "Allow updating' in told and "likely to skip Ana (1)." in told
+
+
+def test_a_folder_keeps_its_language_until_it_is_given_another(tmp_path):
+    write(tmp_path, {ANAS_FILE: ONLY_DRAWING})
+    upload(tmp_path, worksheet(), language="es")
+    [row], _notes = upload(tmp_path, worksheet(), score(50))
+    assert row[5].endswith("Nota: 50/100")
+    [row], _notes = upload(tmp_path, worksheet(), 'language = "en"')
+    assert row[5].endswith("Grade: 10/100")
+
+
 def test_an_earlier_runs_row_is_known_after_runs_that_were_never_uploaded(moodle):
     root, ours = moodle
     upload(root, worksheet(), score(30))

@@ -46,17 +46,43 @@ def test_the_untouched_script_says_once_where_to_begin(tmp_path):
     ]
 
 
-def test_no_edited_copy_is_run_where_memory_cannot_be_limited(tmp_path):
-    reference = 'def double(x):\n    """\n    >>> double(3)\n    6\n    """\n    return 2 * x\n'
-    checks = "from work import double\n\ndef test_doubles():\n    assert double(4) == 8\n"
+def test_an_edit_that_fills_the_memory_is_stopped_where_the_system_sets_no_limit(tmp_path):
+    reference = """\
+def repeated(text):
+    '''
+    >>> repeated("a")
+    30
+    '''
+    for _ in range(29):
+        text += "x"
+    return len(text)
+"""
+    checks = "from work import repeated\n\ndef test_it():\n    assert repeated('b') == 30\n"
     lesson = Lesson(tmp_path, reference, checks)
     lesson.handout()
-    write(tmp_path / "home", {"work.py": "def double(x):\n    return 2 + x\n"})
-    script = (
-        "import pathlib, support.work as work\n"
-        "for can in (True, False):\n"
-        "    work.recording().runner.can_limit_memory = lambda: can\n"
-        "    [result] = work.Work.in_folder(pathlib.Path()).test(seconds=60).values()\n"
-        "    print(len(result.finding.lines))\n"
-    )
-    assert run(sys.executable, "-c", script, cwd=tmp_path / "home").stdout.split() == ["1", "0"]
+    # One of the edits that are tried is `text += text`, which would end with 512 MB.
+    student = """\
+def repeated(text):
+    more = "x"
+    for _ in range(29):
+        text += more
+    return 7 * len(text) - 5
+"""
+    write(tmp_path / "home", {"work.py": student})
+    script = """\
+import pathlib, support.work as work, support.runners.local as local
+
+local._COMMAND[4] = "import sys; sys.modules['resource'] = None; " + local._COMMAND[4]
+local._COMMAND[4] = local._COMMAND[4].replace(str(local.MEMORY), str(16 << 20))
+request = local.LocalInstance.request
+
+def noting(self, name, *args, **arguments):
+    response = request(self, name, *args, **arguments)
+    if isinstance(response.body, local.Trap):
+        print(name, response.body.name)
+    return response
+
+local.LocalInstance.request = noting
+work.Work.in_folder(pathlib.Path()).test(seconds=60)
+"""
+    assert "try_edits MEMORY" in run(sys.executable, "-c", script, cwd=tmp_path / "home").stdout

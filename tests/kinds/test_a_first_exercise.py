@@ -84,3 +84,26 @@ def test_a_method_with_no_example_is_not_passed_at_home_until_it_is_written(less
     assert done.returncode == 1
     assert "Shop.is_low is not written yet." in done.stdout
     assert lesson.at_home(REFERENCE).returncode == 0
+
+
+def test_a_right_program_may_put_a_file_in_a_zip(tmp_path):
+    reference = """\
+        import zipfile
+
+        def packed(text):
+            with open("a.txt", "w") as file:
+                file.write(text)
+            with zipfile.ZipFile("a.zip", "w") as archive:
+                archive.write("a.txt")
+            with zipfile.ZipFile("a.zip") as archive:
+                return archive.read("a.txt").decode()
+    """
+    checks = """\
+        from work import packed
+
+        def test_comes_back(tmp_path, monkeypatch):
+            monkeypatch.chdir(tmp_path)
+            assert packed("hola") == "hola"
+    """
+    lesson = Lesson(tmp_path, reference, checks)
+    assert lesson.failed(lesson.reference) == set()

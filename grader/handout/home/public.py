@@ -10,13 +10,12 @@ from typing import Any
 from grader.handout.home import cells
 from grader.handout.home.recording import recording
 from grader.handout.home.rubric import PublicTests
-from grader.handout.home.work import Result, TaskState, Work
+from grader.handout.home.work import UNWRITTEN, Result, TaskState, Work
 from grader.i18n import _
 from grader.judge.as_text import run_blocks, wrapped
 from grader.judge.player import as_html, played
 
 _MARKS = {TaskState.PASSED: "✓", TaskState.FAILED: "✗", TaskState.UNTRIED: "-"}
-_UNWRITTEN = _("Not written yet")  # The title of such a task's finding.
 
 cells.follow()
 
@@ -77,7 +76,7 @@ def check(task: str, history: Sequence[str]) -> None:
 
 def is_unwritten(result: Result) -> bool:
     """Such a task does not pass, but the student has made no mistake in it."""
-    return result.finding is not None and result.finding.title == _UNWRITTEN
+    return result.finding is not None and result.finding.title == UNWRITTEN
 
 
 def next_step(work: Work, results: Mapping[str, Result]) -> str:

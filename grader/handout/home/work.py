@@ -19,12 +19,13 @@ from grader.judge.caller import WATCHED_FUEL
 from grader.judge.cases import Case
 from grader.judge.failures import unfinished
 from grader.judge.feedback import Finding
-from grader.judge.findings import NO_SEARCH, explain, finding_of, left_out
+from grader.judge.findings import explain, finding_of, left_out
 from grader.judge.guest.calls import MAX_SPIED
 from grader.judge.program import Program
 
 SECONDS = 4  # What the tests leave of them goes to the search for the faulty line.
 _MOST_LINES_LEFT_OUT = 10
+UNWRITTEN = _("Not written yet")  # The title of such a task's finding.
 
 
 class TaskState(Enum):
@@ -185,13 +186,14 @@ class Work:
     def _result(self, attempt: Attempt, deadline: float) -> Result:
         task, other = attempt.run.task.name, ", ".join(attempt.stand_ins)
         if attempt.failures:
-            # An edit can make a loop fill the memory, and the student never asked for it to run.
-            if not recording().runner.can_limit_memory():
-                deadline = NO_SEARCH
             finding, *others = explain(attempt, self._rubric, self.program, deadline).findings
             named = [other for other in others if other.title]
             text = "\n".join(finding_text(one, self._say, "\n") for one in (finding, *named))
             return Result(TaskState.FAILED, text if task in text else f"{task}: {text}", finding)
+        if attempt.run.function and (methods := attempt.run.function.unwritten_methods):
+            method = f"{task}.{methods[0]}"
+            what = _("`{task}` is not written yet.", task=method)
+            return Result(TaskState.FAILED, self._text(what), Finding(what, title=UNWRITTEN))
         if not self._rubric.has_anything_to_try(task):
             nothing = _("{task} has no public example, so there is nothing to try here.", task=task)
             return Result(TaskState.UNTRIED, self._text(nothing))

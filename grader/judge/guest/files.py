@@ -16,6 +16,7 @@ MAX_FILES = 1000  # Folders count too.
 MAX_BYTES = 2_000_000  # Of all of them together.
 MAX_PATH = 1000
 HOME = "/work"
+_MODIFIED = {"": 10**9, "_ns": 10**18}  # In 2001, since a zip refuses a time before 1980.
 
 
 def _error(number: int, path: object = None) -> OSError:
@@ -139,8 +140,10 @@ class MemoryFiles:
         found = self._existing(path)
         content, number = self.entries[found], list(self.entries).index(found) + 1
         mode = stat.S_IFDIR | 0o755 if content is None else stat.S_IFREG | 0o644
-        times = {f"st_{kind}time{unit}": 0 for kind in "amc" for unit in ("", "_ns")}
-        return os.stat_result((mode, number, 1, 1, 0, 0, len(content or b""), 0, 0, 0), times)
+        times = {f"st_{kind}time{unit}": at for kind in "amc" for unit, at in _MODIFIED.items()}
+        return os.stat_result(
+            (mode, number, 1, 1, 0, 0, len(content or b""), *[_MODIFIED[""]] * 3), times
+        )
 
     def access(self, path: Any, _mode: int, **_options: object) -> bool:
         return self.absolute(path) in self.entries
