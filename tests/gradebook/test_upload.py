@@ -134,7 +134,7 @@ def test_the_steps_tell_what_moodle_must_know_and_keep_its_guard_on(tmp_path):
     sheet = "Identificador;Nota;Nota máxima\nParticipante1;;10\n".encode("cp1252")
     roster = read_roster(write(tmp_path, {"a.csv": sheet}) / "a.csv")
     zero = Report(id="1", name="Ana", status=Status.GRADED, score=0, max_score=30)
-    told = " ".join(steps(roster, tmp_path, [zero], has_pages=True))
+    told = " ".join(steps(roster, tmp_path, [zero], [], has_pages=True))
     assert "encoding WINDOWS-1252, separator semicolon" in told
     assert 'more recently" unticked' in told and "the zeros: Ana (1)" in told
     assert steps(roster, tmp_path, [], has_pages=False) == ["There is nothing to upload."]
