@@ -39,12 +39,14 @@ def lesson(tmp_path_factory):
 def test_a_right_edit_is_no_bypass_because_the_check_stopped_at_its_first_call(lesson):
     code = """\
         def is_unique(item, items):
+            "By Ana."
+            "A second text is a statement, which Python runs."
             if items.count(item) <= 1:
                 return True
             else:
                 return False
     """
-    assert lesson.grade(code, quick=False).report.tasks["is_unique"].lines == (2,)
+    assert lesson.grade(code, quick=False).report.tasks["is_unique"].lines == (4,)
 
 
 def test_a_return_that_belongs_after_the_loop_is_found(lesson):

@@ -45,24 +45,28 @@ def times_checked(lesson):
     return len(item.module.RUNS)
 
 
-def test_comments_local_names_and_other_functions_do_not_prevent_reuse(lesson):
+def test_comments_variables_names_and_other_functions_do_not_prevent_reuse(lesson):
     first = """\
         def half(x):
             return x // 2
 
+        BITS = 1
+
         def halves(numbers):
             found = []
             for n in numbers:
-                found.append(n >> 1)
+                found.append(n >> BITS)
             return found
     """
     second = """\
+        PLACES = 1
+
         def halves(numbers):
             # One at a time.
             result = []
 
             for number in numbers:
-                result.append(number >> 1)
+                result.append(number >> PLACES)
             return result
 
         def half(x):
@@ -156,6 +160,16 @@ def test_comments_local_names_and_other_functions_do_not_prevent_reuse(lesson):
             "2",
             "2j",
             id="the type of a constant",
+        ),
+        pytest.param(
+            """
+            {0} = 2
+            def halves(numbers):
+                return [x.{0} // {0} for x in numbers]
+            """,
+            "real",
+            "imag",
+            id="a variable that is an attribute too",
         ),
     ],
 )

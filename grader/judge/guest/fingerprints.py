@@ -1,14 +1,14 @@
 """Digests that are equal for two programs only if they must behave alike.
 
 They are taken of the compiled code, before any of it has run. So comments, empty lines and the
-names of local variables make no difference.
+names of most variables make no difference.
 """
 
 import ast
 import hashlib
 import marshal
 import opcode
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from types import CodeType
 from typing import Any
 
@@ -32,11 +32,13 @@ _IMPORT_NAME = opcode.opmap["IMPORT_NAME"]
 
 
 class Fingerprints:
-    """`essential` has the places of the essential variant's statements."""
+    """`essential` has the places of the essential variant's statements. `tasks` are names."""
 
-    def __init__(self, index: NameIndex, essential: Sequence[int]) -> None:
-        self._index = index
-        self._digests = {statement: _of_a_statement(statement) for statement in index.statements}
+    def __init__(self, index: NameIndex, essential: Sequence[int], tasks: Collection[str]) -> None:
+        self._index, self._tasks = index, tasks
+        self._digests = {
+            statement: _of_a_statement(statement, {}) for statement in index.statements
+        }
         self._essential = [index.statements[at] for at in essential]
 
     def whole(self) -> str:
@@ -54,8 +56,25 @@ class Fingerprints:
         local = {
             name for statement in used for code in statement.codes for name in code.co_varnames
         }
-        kept = (s for s in self._essential if _is_an_import(s) or bound[s] & (uses | local))
-        return _digest([self._digests[statement] for statement in kept])
+        kept = [s for s in self._essential if _is_an_import(s) or bound[s] & (uses | local)]
+        numbers = {name: number for number, name in enumerate(self._variables_in(used))}
+        return _digest(
+            [
+                self._digests[s] if mentions(s).isdisjoint(numbers) else _of_a_statement(s, numbers)
+                for s in kept
+            ]
+        )
+
+    def _variables_in(self, used: list[Statement]) -> list[str]:
+        """The globals that could have any other name. Compiled code mixes them with attributes."""
+        assigned = [s for s in used if isinstance(s.node, ast.Assign)]
+        names = [
+            name for s in assigned for name in sorted(self._index.bound[s].difference(self._tasks))
+        ]
+        names = [name for name in names if len(self._index.binders[name]) == 1]
+        trees = (s.node for s in used if s.node and not mentions(s).isdisjoint(names))
+        attributes = {n.attr for tree in trees for n in ast.walk(tree) if type(n) is ast.Attribute}
+        return [name for name in names if name not in attributes]
 
 
 def _only_gives_names(statement: Statement) -> bool:
@@ -86,13 +105,14 @@ def _is_reflective(statement: Statement) -> bool:
     return imports or not _REFLECTIVE.isdisjoint(mentions(statement))
 
 
-def _of_a_statement(statement: Statement) -> str:
+def _of_a_statement(statement: Statement, numbers: dict[str, int]) -> str:
+    """Each global in `numbers` counts by its number, and not by its name."""
     with_local_names = _is_reflective(statement)
-    codes = [_of_code(code, with_local_names) for code in statement.codes]
+    codes = [_of_code(code, numbers, with_local_names) for code in statement.codes]
     return _digest([statement.module, statement.guarded, statement.name, statement.error, codes])
 
 
-def _of_code(code: CodeType, with_local_names: bool) -> tuple[object, ...]:
+def _of_code(code: CodeType, numbers: dict[str, int], with_local_names: bool) -> tuple[object, ...]:
     """Where its lines begin counts, since a check may count the lines that a call runs."""
     line_numbers: dict[int | None, int] = {}
     lines = [
@@ -107,7 +127,8 @@ def _of_code(code: CodeType, with_local_names: bool) -> tuple[object, ...]:
         code.co_flags,
         (code.co_posonlyargcount, code.co_argcount, code.co_kwonlyargcount),
         code.co_varnames if with_local_names else code.co_varnames[:parameters],
-        (code.co_names, code.co_cellvars, code.co_freevars),
+        [numbers.get(name, name) for name in code.co_names],
+        (code.co_cellvars, code.co_freevars),
         [None if type(value) is CodeType else marshal.dumps(value) for value in code.co_consts],
         lines,
     )

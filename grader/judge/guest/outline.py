@@ -48,7 +48,7 @@ def outline(
     names = index.names_for({task: about for task, about in tasks.items() if task not in scripts})
     top_level = TopLevel(index, names.values(), also_used)
     variants = top_level.variants()
-    fingerprints = Fingerprints(index, variants.essential.steps)
+    fingerprints = Fingerprints(index, variants.essential.steps, tasks)
     functions: dict[str, dict[str, Any]] = {}
     for task, name in names.items():
         is_constant = tasks[task]["kind"] == CONSTANT

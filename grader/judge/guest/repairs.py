@@ -284,7 +284,8 @@ def _bare(lines: list[str]) -> list[str]:
     if not isinstance(node, ast.FunctionDef | ast.ClassDef) or node.body[0].lineno == 1:
         return lines
     first = node.body[0]
-    if node.body[1:] and ast.get_docstring(node) is not None:
+    # A second text would become the docstring, and its line would no longer run.
+    if node.body[1:] and _is_a_text(first) and not _is_a_text(node.body[1]):
         for at in range(first.lineno - 1, first.end_lineno or 0):
             lines[at] = ""
     has_one_heading_line = first.lineno == 2 and node.lineno == 1
@@ -294,3 +295,7 @@ def _bare(lines: list[str]) -> list[str]:
                 argument.annotation = None
         lines[0] = f"def {node.name}({ast.unparse(node.args)}):"
     return lines
+
+
+def _is_a_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
