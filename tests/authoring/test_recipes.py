@@ -40,6 +40,7 @@ def lost(report):
     return [task for task, result in report.tasks.items() if result.score < result.max_score]
 
 
+@pytest.mark.slow
 def test_the_starter_goes_from_new_to_a_graded_class(tmp_path):
     assert queens("new", "sums", cwd=tmp_path).returncode == 0
     assert queens("new", "sums", cwd=tmp_path).returncode == 2

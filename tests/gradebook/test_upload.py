@@ -137,7 +137,7 @@ def test_the_steps_tell_what_moodle_must_know_and_keep_its_guard_on(tmp_path):
     told = " ".join(steps(roster, tmp_path, [zero], [], has_pages=True))
     assert "encoding WINDOWS-1252, separator semicolon" in told
     assert 'more recently" unticked' in told and "the zeros: Ana (1)" in told
-    assert steps(roster, tmp_path, [], has_pages=False) == ["There is nothing to upload."]
+    assert steps(roster, tmp_path, [], [], has_pages=False) == ["There is nothing to upload."]
 
 
 def test_canvas_gets_its_columns_in_its_own_order(tmp_path):

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.handout.support import files
 from tests.kit import environment, posix_only, run, write
 from tests.lessons import Lesson
@@ -46,6 +48,7 @@ def test_the_untouched_script_says_once_where_to_begin(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_an_edit_that_fills_the_memory_is_stopped_where_the_system_sets_no_limit(tmp_path):
     reference = """\
 def repeated(text):

@@ -39,6 +39,7 @@ def stock_nbgrader(home, arguments, cwd):
     return forked.run("nbgrader", arguments, cwd, variables)
 
 
+@pytest.mark.slow
 def test_an_exercise_of_ones_own_travels_with_the_course(tmp_path):
     queens("new", "sums", cwd=tmp_path)
     assert queens("nbgrader", "first", "--exercise", "sums", cwd=tmp_path).returncode == 0

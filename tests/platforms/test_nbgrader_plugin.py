@@ -3,6 +3,7 @@
 import os
 import sysconfig
 
+import pytest
 from nbgrader.api import Gradebook
 
 import grader
@@ -22,6 +23,7 @@ get_config().ExportApp.plugin_class = Totals
 """
 
 
+@pytest.mark.slow
 def test_the_export_waits_until_all_the_work_has_a_score(tmp_path):
     def nbgrader(*arguments):
         path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]

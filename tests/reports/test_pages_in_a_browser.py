@@ -19,6 +19,8 @@ from tests.kit import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>document.title = 'forged'</script><img src=x onerror=alert(1)>"
 SEARCH = ".player:not(.own-run)"
 STUDENTS = {
@@ -106,7 +108,6 @@ def test_the_projected_trace_shows_the_slides_states(visit):
     assert page.locator("html").get_attribute("lang") == "pt"
 
 
-@pytest.mark.slow
 def test_one_can_jump_to_a_step_and_the_browsers_back_button_returns_to_it(visit):
     page = visit("trace.html")
     for keys, wanted in [(["End"], 38), (["Home"], 1), (["1", "2", "Enter", "Space"], 13)]:
@@ -118,7 +119,6 @@ def test_one_can_jump_to_a_step_and_the_browsers_back_button_returns_to_it(visit
     assert state(page)[0] == FRAMES[12][1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["trace.html", "carla-8.html"])
 def test_a_trace_fits_a_laptop_or_a_projector(visit, name):
     page = visit(name)
@@ -142,7 +142,6 @@ def test_with_scripts_off_the_search_and_each_lost_points_reason_can_be_read(bro
     page.close()
 
 
-@pytest.mark.slow
 def test_a_notebook_shows_the_same_player(visit, out):
     home = write(out / "home", files())
     script = block(f"""
