@@ -42,6 +42,7 @@ def _exercise(command: Callable[..., int]) -> Callable[..., int]:
         api.sandbox(lambda message: echo(message, err=True))
         exercise = api.open_exercise(folder)
         gc.freeze()  # All that exists by now will last, so no collection need look at it again.
+        gc.set_threshold(10_000)  # From here on, garbage must not pile up in a worker.
         return command(exercise, **arguments)
 
     return with_exercise
@@ -266,7 +267,7 @@ def mutants(exercise: "Exercise") -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # A narrow code page must not end a run.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    gc.set_threshold(200_000)  # At the default, collecting takes a tenth of a short run.
+    gc.set_threshold(200_000)  # At the default, collecting takes a tenth of the start-up.
     status = _run()
     gc.freeze()  # Nor is there any use in it at exit.
     for stream in (sys.stdout, sys.stderr):
