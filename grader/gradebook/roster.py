@@ -51,6 +51,7 @@ _CANVAS_STUDENT = (
 )
 _KNOWN = {*_PLAIN_ID, *_PLAIN_NAME, *_GIVEN_NAME, *_SURNAME, *_GRADE, *_GROUP}
 _SURNAME_FIRST = re.compile(r"[^\W\d_a-z][^\d,]*, [^\d,]+")
+_NO_STUDENT = re.compile(r"(?i)sep=|# |```")  # A spreadsheet's hint, a comment, or Markdown.
 _TITLE_ROWS = 20
 _CODE = re.compile(r"\d[\d ]*\w?|[a-z]{1,4} ?\d{3}[\w ]*")  # 1234, 2026-27, MAT-101.
 _OTHER_LANGUAGE = (
@@ -269,9 +270,13 @@ def _bare_list(sheets: list[Sheet]) -> Roster:
     rows = [
         Row(index, row[0].strip(), " ".join(row[1:2]).strip(), None, logins=(row[0].strip(),))
         for index, row in enumerate(sheet.rows[: sheet.end_of_students])
-        if row and row[0].strip() and not (index < _TITLE_ROWS and _is_a_caption(sheet, index))
+        if row and row[0].strip() and not _NO_STUDENT.match(row[0].strip())
+        if not (index < _TITLE_ROWS and _is_a_caption(sheet, index))
     ]
-    width = max((len(sheet.rows[row.index]) for row in rows), default=0)
+    filled = (
+        at for row in rows for at, cell in enumerate(sheet.rows[row.index], 1) if cell.strip()
+    )
+    width = max(filled, default=0)
     if width > 2:
         raise ValueError("no header was found. Give it an `id` or a `name` column.")
     mark = "," if sheet.separator == ";" else "."

@@ -266,3 +266,13 @@ def test_totals_at_the_foot_of_a_sheet_are_no_students(roster, text):
 
 def test_a_student_with_such_a_surname_stays(roster):
     assert len(roster("name\nAna Ejemplo\nMedia Luna Beto\n").rows) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["ana,Ana,\nbeto,Beto,\n", "sep=,\nana,Ana\nbeto,Beto\n", "# Term 1\nana,Ana\nbeto,Beto\n"],
+)
+def test_a_list_with_no_header_is_read_past_what_a_spreadsheet_adds(tmp_path, text):
+    roster = read_roster(write(tmp_path, {"list.csv": text}) / "list.csv")
+    assert [(row.id, row.name) for row in roster.rows] == [("ana", "Ana"), ("beto", "Beto")]
+    assert roster.grade == 2
