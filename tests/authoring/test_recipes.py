@@ -75,7 +75,7 @@ def test_the_starters_checks_catch_its_mutants(tmp_path):
     queens("new", "sums", cwd=tmp_path)
     done = queens("mutants", "--exercise", "sums", cwd=tmp_path)
     caught, total = (
-        int(re.search(rf"(\d+) {what}", done.stdout)[1]) for what in ("lost", "mutants")
+        int(re.search(rf"(\d+) {what}", done.stdout)[1]) for what in ("caught", "mutants")
     )
     assert done.returncode == 0 and total > 30 and caught >= total - 3
 
