@@ -31,7 +31,9 @@ from tests.kit import (
 
 @pytest.fixture
 def course(tmp_path):
-    write(tmp_path / "class", {f"s{n:02}.py": REFERENCE for n in range(12)})
+    """No result can be reused for a classmate, so the run lasts long enough to be interrupted."""
+    files = {f"s{n:02}.py": f"{REFERENCE}\nclass Alumno:\n    numero = {n}\n" for n in range(12)}
+    write(tmp_path / "class", files)
     return tmp_path
 
 
@@ -103,8 +105,6 @@ def test_an_interrupted_run_leaves_the_earlier_results_and_no_process(course, ho
 @pytest.mark.slow
 def test_a_killed_run_goes_on_where_it_stopped(course):
     process = started(course)
-    while len(list(course.glob("out/.queens/staging/feedback/*"))) < 2:  # The first is kept by now.
-        time.sleep(0.01)
     process.kill()
     process.communicate()
     done = queens("grade", "class", "--out", "out", cwd=course)

@@ -10,6 +10,7 @@ from grader.i18n import ENGLISH
 from grader.judge import allowance
 from grader.reports.plain_text import feedback_text
 from tests.kit import (
+    EXERCISE,
     ONLY_DRAWING,
     REFERENCE,
     block,
@@ -184,6 +185,7 @@ def test_a_copy_or_a_stub_beside_a_wrong_function_raises_no_doubt():
 def fuel_of(monkeypatch):
     """Grade a file, and give the work that it took, which is the same on any machine."""
     opened = []
+    monkeypatch.setattr(EXERCISE, "passes", None)  # Or an earlier test could spare it the work.
     monkeypatch.setattr(
         submission, "Allowance", lambda: opened.append(allowance.Allowance()) or opened[-1]
     )
