@@ -11,11 +11,12 @@ from typing import Any
 from grader.checking import Case, Cases
 
 from . import reference
-from .attacks import attacker
+from .attacks import Square, attacker
 from .common.sizes import is_edge, size_of
 from .reference import REFERENCE
 
 _SEARCHES = ("resolver", "primeraSolucion", "resolverPila")
+_LARGEST = 12  # The largest board on which the helpers are tried.
 
 
 @cache
@@ -101,6 +102,25 @@ def _lone_attacks() -> Iterator[tuple[reference.Stack]]:
     return (_stack(*pair) for pair in found.values())
 
 
+def _far_attacks() -> Iterator[tuple[list[int], int]]:
+    """For each distance that 8 x 8 lacks: queens, and a column that only the first one attacks."""
+    for rows in range(8, _LARGEST):
+        for column in (0, rows):
+            if ocup := _grown_sparing([0], (rows, column)):
+                yield ocup, column
+                yield [_LARGEST - 1 - c for c in ocup], _LARGEST - 1 - column
+
+
+def _grown_sparing(ocup: list[int], square: Square) -> list[int] | None:
+    """The placement, grown as far as the square's row with queens that do not attack it."""
+    if len(ocup) == square[0]:
+        return ocup
+    free = (
+        c for c in reference.disponibles(ocup, _LARGEST) if not attacker(square, [(len(ocup), c)])
+    )
+    return next(filter(None, (_grown_sparing([*ocup, c], square) for c in free)), None)
+
+
 def _unattacked_tops() -> Iterator[tuple[reference.Stack]]:
     """For each square, a stack that does not attack it, so that a rule about one square shows."""
     for row, placements in groupby(_unfinished(8), len):
@@ -112,7 +132,8 @@ def _unattacked_tops() -> Iterator[tuple[reference.Stack]]:
 
 EXAMPLE_BOARD = _solutions(8)[0]
 HALF_BOARD = EXAMPLE_BOARD[:4]
-_LARGE = {n: reference.primeraSolucion([], n) or [] for n in (9, 10, 12)}
+_LARGE = {n: reference.primeraSolucion([], n) or [] for n in (9, 10, _LARGEST)}
+_FAR_ATTACKS = list(_far_attacks())
 _PARTIAL_8 = [ocup for ocup in prefixes(8) if 2 <= len(ocup) <= 6][::37]
 _EDGES = [([], 1), *((board, 4) for board in _solutions(4)[:1]), (EXAMPLE_BOARD,)]
 
@@ -126,7 +147,8 @@ class Available:
         [(ocup, n) for n in (4, 5, 6, 2, 3) for ocup in _unfinished(n)]
         + [(ocup, n) for n in (7, 8) for ocup in _unfinished(n)[1::100]]
         + [(board[:k], n) for n, board in _LARGE.items() for k in range(n)]
-        + [([n - 1 - c for c in board[:k]], n) for n, board in _LARGE.items() for k in range(n)],
+        + [([n - 1 - c for c in board[:k]], n) for n, board in _LARGE.items() for k in range(n)]
+        + [(ocup, _LARGEST) for ocup, _column in _FAR_ATTACKS],
     )
     EDGES = _each("disponibles", [*_EDGES, *((board,) for board in _solutions(8)[::9])])
 
@@ -174,7 +196,8 @@ class Conflict:
         [_stack(ocup, c) for n in (4, 5) for ocup in _unfinished(n) for c in range(n)]
         + [*_lone_attacks(), *_unattacked_tops()]
         + [_stack(p, c) for p in {len(p): p for p in _unfinished(8)}.values() for c in range(8)]
-        + [_stack(_LARGE[12][:rows], c) for rows in (9, 11) for c in range(12)],
+        + [_stack(_LARGE[_LARGEST][:rows], c) for rows in (9, 11) for c in range(_LARGEST)]
+        + [_stack(ocup, column) for ocup, column in _FAR_ATTACKS],
     )
 
 

@@ -11,6 +11,7 @@ from tests.kit import (
     EXERCISE,
     POINTS,
     ROOT,
+    block,
     changed,
     graded,
     losses,
@@ -136,3 +137,22 @@ def test_plain_pytest_runs_them_on_a_student_or_on_the_reference(tmp_path):
     assert done.returncode == 1 and "1 failed" in done.stdout
     assert "`resolverPila(4)` differs from the slides at attempt 2" in done.stdout
     assert f"{len(EXERCISE.checks.all)} passed" in run_pytest(*command, cwd=tmp_path).stdout
+
+
+@pytest.mark.sweep(quick_one_in=5)
+@pytest.mark.parametrize("side", [-1, 0, 1])
+@pytest.mark.parametrize("distance", [8, 9, 10, 11])
+def test_an_attack_that_is_missed_only_from_afar_loses_points(distance, side):
+    helpers = block(f"""
+        def attacks(rows, columns):
+            return abs(columns) in (0, rows) and (rows, columns) != ({distance}, {side * distance})
+
+        def disponibles(ocup, n=8):
+            queens = [(len(ocup) - row, c) for row, c in enumerate(ocup)]
+            return [x for x in range(n) if not any(attacks(rows, x - c) for rows, c in queens)]
+
+        def hayConflicto(pila):
+            *below, (row, column) = pila
+            return any(attacks(row - r, column - c) for r, c in below)
+    """)
+    assert losses(graded(program(helpers))).keys() == {"disponibles", "hayConflicto"}

@@ -1,7 +1,8 @@
 """Mistakes about which squares a queen attacks.
 
 Each is written as a wrong disponibles. It is also a wrong hayConflicto: the top queen is in
-conflict when her column is not among those offered.
+conflict when her column is not among those offered. So it takes `ocup` and `n`, and returns the
+columns. `@disponibles_mistake` is for one that hayConflicto cannot make.
 """
 
 from collections.abc import Callable, Iterable
@@ -34,12 +35,12 @@ def _fits(seen: QueensEvidence, program: WrongProgram) -> bool:
     if fits and seen.task == "hayConflicto":
         # Testing the bottom queen against the rest answers as testing the top against her does.
         only_below = seen.student.ask(case("hayConflicto", [(1, 1), (2, 2), (3, 8)]))
-        return same(only_below) or program([0, 3], _WIDE) != only_first([0, 3], _WIDE)
+        return same(only_below) or program([0, 3], _WIDE) != _spared_by_the_first([0, 3], _WIDE)
     return fits
 
 
 mistake = programs(TASKS, _fits)
-list_mistake = programs(["disponibles"], _fits)
+disponibles_mistake = programs(["disponibles"], _fits)
 
 
 def _without(struck: Iterable[int], n: int) -> list[int]:
@@ -51,7 +52,7 @@ def _at_distance(ocup: list[int], n: int, distance: Callable[[int], int]) -> lis
     return _without((c + s * distance(row) for row, c in enumerate(ocup) for s in (-1, 0, 1)), n)
 
 
-def only_first(ocup: list[int], n: int) -> list[int]:
+def _spared_by_the_first(ocup: list[int], n: int) -> list[int]:
     return _without(_targets(ocup)[0], n)
 
 
@@ -111,7 +112,7 @@ def diagonal_next_row_only(ocup: list[int], n: int) -> list[int]:
     _("The others are never looked at. When can the function know that no queen attacks?"),
 )
 def only_first_queen(ocup: list[int], n: int) -> list[int] | None:
-    return only_first(ocup, n) if ocup else None
+    return _spared_by_the_first(ocup, n) if ocup else None
 
 
 @mistake(
@@ -170,7 +171,7 @@ def distance_always_one(ocup: list[int], n: int) -> list[int]:
     return _at_distance(ocup, n, lambda _row: 1)
 
 
-@list_mistake(
+@disponibles_mistake(
     "negative-index",
     _("A diagonal wraps round the left edge"),
     _("It comes back on the right. Remember that a negative index counts from the end of a list."),
@@ -190,7 +191,7 @@ def column_zero_missed(ocup: list[int], n: int, straight_too: bool) -> list[int]
     return _without(struck if straight_too else struck + ocup, n)
 
 
-@list_mistake(
+@disponibles_mistake(
     "one-try",
     _("One failed removal skips the others"),
     _("When a line inside `try` fails, Python skips the rest of that block."),
@@ -209,7 +210,7 @@ def one_try(ocup: list[int], n: int, sides: tuple[int, ...], lowers_inside: bool
     return free
 
 
-@list_mistake(
+@disponibles_mistake(
     "remove-while-iterating",
     _("The list shrinks while it is walked"),
     _("Removing from a list inside a `for` over that same list makes the loop skip an element."),
@@ -225,7 +226,7 @@ def remove_while_iterating(ocup: list[int], n: int, queen_by_queen: bool) -> lis
     return free
 
 
-@list_mistake(
+@disponibles_mistake(
     "one-based",
     _("Columns are counted from 1"),
     _("In part 1, rows and columns count from 0. Only the stack counts from 1."),

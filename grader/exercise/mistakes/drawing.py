@@ -1,4 +1,7 @@
-"""Mistakes in drawing the board. A wrong program here returns the lines that it would print."""
+"""Mistakes in drawing the board.
+
+A wrong program here takes `reinas`, and returns the lines that it would print.
+"""
 
 from collections.abc import Callable
 

@@ -1,6 +1,7 @@
 """Mistakes in the recursive search.
 
-A wrong program here yields what resolver would print. Its first item is primeraSolucion's answer.
+A wrong program here takes `ocup` and `n`, and yields the placements that resolver would print. The
+first of them is primeraSolucion's answer.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,4 +1,7 @@
-"""Mistakes in the search with a stack. Each is the slides' method with one part changed."""
+"""Mistakes in the search with a stack.
+
+A wrong program here returns a `StackSearch`: the slides' method with one part changed.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -26,8 +26,9 @@ class NotReached(Exception):
 class Operation(NamedTuple):
     """`perform` runs in the guest, with the loader, the task's name and the arguments.
 
-    Whatever it returns, prints, raises or changes in the arguments becomes the reply. `as_code`
-    runs outside, and gives the line that feedback shows for the case.
+    Whatever it returns, prints, raises or changes in the arguments becomes the reply, so an
+    exception counts as the student's crash. `as_code` runs outside, and gives the line that
+    feedback shows for the case.
     """
 
     perform: Callable[[Loader, str, Args, Names], Any]
