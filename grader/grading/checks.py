@@ -5,6 +5,7 @@ Starting pytest costs more than grading a student does.
 
 import ctypes
 import inspect
+import io
 import os
 import signal
 import tempfile
@@ -13,6 +14,7 @@ import unittest
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -22,7 +24,7 @@ import pytest_timeout
 from _pytest.config import ConftestImportFailure, get_config
 
 from grader.errors import GraderFault, InputError
-from grader.grading import method_rules, plugin, slips
+from grader.grading import method_rules, plugin, slips, unsupported
 from grader.grading.bindings import Bindings
 from grader.grading.chance import seeded
 from grader.grading.library_asserts import as_a_plain_assert
@@ -53,6 +55,8 @@ _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 class BrokenCheck(GraderFault):
     """A check raised by itself. On the reference, that is a mistake of its author's."""
+
+    check: Check
 
 
 class _TimedOut(BaseException):
@@ -123,6 +127,11 @@ class Checks:
         item = self._session.items[check.item]
         return f"{item.path}, line {(item.location[1] or 0) + 1}"
 
+    def likely_cause(self, check: Check) -> str:
+        """Of its last run's failure on the reference, to be added to a refusal. It may be empty."""
+        item: Any = self._session.items[check.item]
+        return unsupported.likely_cause(item.function, self.calls_made[check.item])
+
     def rules_of(self, check: Check) -> MethodRules:
         return method_rules.rules_of(self._session.items[check.item])
 
@@ -143,6 +152,13 @@ class Checks:
         Without `may_skip`, a skip is a failure. It is for a check that the reference passed, where
         only the student's answer can have led to one.
         """
+        # `capsys` prints whatever a check left unread, and that is the student's text.
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            return self._run(check, run, rehearsal, may_skip)
+
+    def _run(
+        self, check: Check, run: TaskRun, rehearsal: Rehearsal, may_skip: bool
+    ) -> Failure | None:
         item, self._errors = self._session.items[check.item], []
         self._fixtures = fixtures = Fixtures(item, run, rehearsal)
         try:
@@ -193,9 +209,11 @@ class Checks:
             why = f"no fixture {raised.argname}"
         elif isinstance(raised, pytest.PytestReturnNotNoneWarning):
             why = slips.RETURNS
-        raise BrokenCheck(
+        broken = BrokenCheck(
             f"{self.place_of(check)}: the check {check.task}.{check.name} is broken: {why}"
-        ) from raised
+        )
+        broken.check = check
+        raise broken from raised
 
     def _note(self, error: BaseException) -> None:
         """After a failed subtest the check goes on, but its later calls are not to blame."""
@@ -231,6 +249,11 @@ class Checks:
         """pytest's own would keep a folder for every check of every student."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             yield Path(folder)
+
+    @pytest.fixture
+    def capfd(self, capsys: pytest.CaptureFixture[str]) -> pytest.CaptureFixture[str]:
+        """A program's output only ever comes through `sys`. pytest's own would let it out."""
+        return capsys
 
     def _current_fixtures(self, _item: pytest.Item) -> Fixtures:
         assert self._fixtures is not None

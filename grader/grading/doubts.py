@@ -1,4 +1,4 @@
-"""Lost points that may be owed to how the file was read or run, and not to the program."""
+"""Points, lost or won, that may be owed to how the file was read or run, and not to the program."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -46,6 +46,21 @@ def doubts(attempt: Attempt, program: Program) -> Iterator[Flag]:
         yield Flag(flag_id, message, subject=task, tasks=(task,))
     if other_version := _other_version(attempt, attempt.run.session.outline, program):
         yield replace(other_version, tasks=(task,))
+
+
+def doubts_of_a_pass(attempt: Attempt, program: Program) -> Iterator[Flag]:
+    """The flags for a task with full marks: it may have passed for want of a helper of its own."""
+    run, session = attempt.run, attempt.run.session
+    for at in session.outline.doubtful:
+        step = session.outline.steps[at]
+        is_used = run.function is not None and step.defines in run.function.uses
+        if is_used and at not in session.variant.steps and (line := program.line(step.line)):
+            note = _(
+                "{name} is written in {place}, but the grade is for Python's own {name}.",
+                name=step.defines,
+                place=line.place,
+            )
+            yield Flag("built-in-redefined", note, str(step.defines), (run.task.name,), step.line)
 
 
 def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:

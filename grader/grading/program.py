@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from grader.errors import GraderFault
 from grader.feedback import Feedback, Graded
 from grader.flags import Flag
-from grader.grading.doubts import doubts
+from grader.grading.doubts import doubts, doubts_of_a_pass
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.i18n import Translator, _
 from grader.judge.allowance import Allowance, OverLimit
@@ -73,6 +73,8 @@ class ProgramGrader:
                 tasks[name] = replace(
                     tasks[name], mistake=first, second_mistake=second, lines=lines
                 )
+            else:
+                flags += doubts_of_a_pass(attempt, program)
         if not own.outline.functions and not flags and _has_other_work(own.outline):
             note = _("The file has code, but none of the functions that were asked for.")
             flags.append(Flag("no-functions", note))

@@ -23,6 +23,7 @@ from grader.judge.budget import REFERENCE_FUEL
 from grader.judge.caller import Caller, each_alone
 from grader.judge.cases import Case, Cases, Reply
 from grader.judge.expected import Borrower, Expected
+from grader.judge.function_texts import all_functions
 from grader.judge.guest.digests import digest
 from grader.judge.guest.operations import CALL
 from grader.judge.guest.outline import CLASS, SCRIPT_TASK
@@ -62,6 +63,7 @@ class Reference(Expected):
         )
         self.folder = folder
         self.names = tuple(solution.definitions)
+        self.right_functions = all_functions(solution.source)
         self.student_module = StudentModule(solution)
         self.settings = settings
         self.solution = solution

@@ -58,7 +58,8 @@ def _try_out(exercise: Exercise) -> None:
     except OverLimit as limit:
         raise InputError(f"the reference is past a limit. {ENGLISH(limit.reason)}") from limit
     except BrokenCheck as error:
-        raise InputError(str(error)) from error
+        cause = exercise.checks.likely_cause(error.check)
+        raise InputError(f"{error}.{cause}" if cause else str(error)) from error
     exercise.data_files |= inputs.digests(exercise.folder, read)
 
 
@@ -79,6 +80,7 @@ def _passed_by_the_reference(exercise: Exercise, sessions: ExitStack) -> list[Ch
                 why += (
                     f" Since it is annotated -> None, student.{task.name}() gives what it printed."
                 )
+            why += exercise.checks.likely_cause(next(c for c in attempt.checks if c.name == name))
             raise InputError(f"the reference fails the check {task.name}.{name}: {why}")
         passed += attempt.checks
     return passed

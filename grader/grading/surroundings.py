@@ -10,8 +10,8 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from grader.judge.guest.files import MAX_BYTES, MAX_FILES
-from grader.judge.live.surroundings import Files, Patch, Surroundings
 from grader.judge.live.turns import Rehearsal
+from grader.judge.surroundings import Files, Patch, Surroundings
 
 _ALWAYS_FOLLOWED = ("builtins", "random", "time", "datetime")
 _OF_SYS = ("stdin", "argv", "exit")

@@ -245,7 +245,8 @@ class Judge:
                     break
         if failures and not (until_failure or run.session.borrows):
             # To explain it takes every reply.
-            list(run.replies(tuple(case for case in run.first_calls if case not in run.seen)))
+            new = (case for case in run.first_calls if case not in run.seen)
+            list(run.replies(tuple(filter(run.can_ask_alone, new))))
         return Attempt(run, counted, failures)
 
 

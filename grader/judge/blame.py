@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from grader.i18n import Message, _
-from grader.judge.cases import Reply
+from grader.judge.cases import Reply, with_sorted_sets
 from grader.judge.culprits import (
     CallMade,
     Unequal,
@@ -29,6 +29,7 @@ from grader.text import one_line
 _MISFITS = (
     *(TypeError, LookupError, AttributeError, ValueError, ArithmeticError, StopIteration),
     OSError,
+    UnboundLocalError,  # As after a loop over an answer that is empty.
 )
 _CANNOT = re.compile(
     r"'(\w+)'( object)? (has no|is not|does not|doesn't)|between instances|operand"
@@ -53,7 +54,9 @@ def blame(
         return error
     classes = {cls for call in calls if call.turn for cls, _place in call.turn.objects.values()}
     if not is_verdict:
-        is_all_alike = all(call.reply.exact for call in calls) and not classes
+        is_all_alike = all(
+            call.reply.exact and (call.turn is None or call.turn.is_all_recorded) for call in calls
+        )
         if is_all_alike or not isinstance(error, _MISFITS):
             return None
         if _CANNOT.search(str(error)) and any(f"'{cls}'" in str(error) for cls in classes):
@@ -84,7 +87,7 @@ def _failure_of(
     turn = call.turn
     if turn and (missing := _missing_name(turn)):
         return Failure(_("`{task}` is not written yet.", task=missing))
-    unraised = re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error or ""))
+    unraised = _unraised(error, call)
     retold = Retold(call.reply, True)
     if turn:
         turns = [other.turn for other in calls if other.turn]
@@ -96,7 +99,7 @@ def _failure_of(
     if not reply.finished:
         failure = _wrong_error(reply, error)
     elif unraised:
-        failure = wrong_answer(reply, run.expected, unraised[1])
+        failure = wrong_answer(reply, run.expected, unraised)
     elif turn and turn.has_other_files:
         failure = _wrong_file(reply, turn)
     else:
@@ -108,9 +111,19 @@ def _failure_of(
     failure.is_repeatable = retold.is_repeatable
     if turn and turn.is_exact and turn.has_one_list_twice:
         failure.hint = _("Several of its items are one and the same list, so they change together.")
+    if turn and turn.passes_on_an_error:
+        failure.hint = _(
+            "A function that your code calls raised this error. What should happen then?"
+        )
     if turn and turn.case and reply.case.kind == LINES and _is_right_alone(turn, run):
         failure.after(())
     return failure
+
+
+def _unraised(error: BaseException | None, call: CallMade) -> str | None:
+    """The exception that the call should have raised. The check may have meant a later step."""
+    found, right = re.match(r"DID NOT RAISE\D*?(\w+)\W*$", str(error or "")), call.reply.case.right
+    return found[1] if found and not (right and right.finished) else None
 
 
 def _missing_name(turn: Turn) -> str | None:
@@ -122,7 +135,9 @@ def _missing_name(turn: Turn) -> str | None:
 def _is_right_alone(turn: Turn, run: TaskRun) -> bool:
     """Where the earlier calls made the difference, the student is told so."""
     alone = run.seen.get(turn.case) if turn.case else None
-    return alone is not None and alone.exact and alone.sent != turn.answer.sent
+    if alone is None or not turn.answer.is_data:  # An object is described otherwise when alone.
+        return False
+    return alone.exact and alone.sent != turn.answer.sent
 
 
 def _wrong_error(reply: Reply, error: BaseException | None) -> Failure:
@@ -156,9 +171,14 @@ def _wrong_file(reply: Reply, turn: Turn) -> Failure:
     name = next(name for name in [*right, *mine] if mine.get(name) != right.get(name))
     shown = reply.quote(name)
     if name not in mine:
-        what = _("`{call}` wrote nothing to the file `{name}`.", call=call, name=shown)
+        what = _(
+            "`{call}` did not create or change the file `{name}`. It should hold `{right}`.",
+            call=call,
+            name=shown,
+            right=reply.quote(repr(right[name]), 200),
+        )
     elif name not in right:
-        what = _("`{call}` should not write to the file `{name}`.", call=call, name=shown)
+        what = _("`{call}` should not create or change the file `{name}`.", call=call, name=shown)
     else:
         what = _(
             "After `{call}`, the file `{name}` holds `{text}`. It should hold `{right}`.",
@@ -196,7 +216,7 @@ def _wrong_result(
     if right and isinstance(error, Unequal) and demands_the_right_answer(error, call):
         wanted = [right.value] if right.finished else wanted  # Fewer lines may have another.
     if wanted:
-        shown = reply.quote(text_of(wanted[0], repr), 160)
+        shown = reply.quote(text_of(wanted[0], with_sorted_sets), 160)
         return returned_but(reply, _("it should return `{right}`", right=shown))
     failure = wrong_answer(reply, expected)
     failure.allows_other_answers = True
@@ -231,6 +251,13 @@ def _nothing_seen(reply: Reply, turn: Turn) -> Failure:
         call=call,
         value=reply.show(reply.sent),
     )
+    if turn.right and turn.right.kind not in ("", turn.answer.kind):
+        what = _(
+            "{what} Its type is `{kind}`. With a right program it is `{right}`.",
+            what=what,
+            kind=reply.quote(turn.answer.kind),
+            right=turn.right.kind,
+        )
     failure = Failure(what, reply)
     failure.is_vague = True
     return failure

@@ -14,9 +14,11 @@ from grader.judge.guest.operations import CALL, OPERATIONS, SCRIPT
 from grader.judge.guest.scripts import gist_of
 from grader.judge.guest.values import tidy_lines
 from grader.judge.leniency import Leniency
+from grader.judge.responses import GuestMessage
 from grader.judge.runner import Runner
 from grader.judge.session import Session
 from grader.judge.source import HelperAnswers, Source
+from grader.judge.surroundings import Surroundings
 from grader.judge.tasks import Task
 
 
@@ -26,6 +28,10 @@ class Borrower(Protocol):
     session: Session
     module_name: str
     to_print: str  # What those objects have printed, which the program is to print too.
+    surroundings: Surroundings
+
+    def note_files(self, received: GuestMessage) -> None:
+        """Those objects have written files."""
 
 
 class Expected(ABC):
@@ -54,6 +60,7 @@ class Expected(ABC):
         self.tools: tuple[str, ...] = ()  # The modules that the handout has for students to use.
         self.helpers: HelperAnswers | None = None  # Without it, a stand-in has no answers.
         self.usual_cases: Cases = ()  # Those that the checks ask of a right program, if known.
+        self.right_functions: set[tuple[str, ...]] = set()  # The reference's, as text, if known.
         self._cases: dict[tuple[str, str, bytes], Case] = {}
 
     @abstractmethod

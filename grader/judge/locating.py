@@ -20,6 +20,7 @@ from grader.judge.attempts import Attempt, Judge
 from grader.judge.cases import Case, Cases, Hidden, Reply, Scenario
 from grader.judge.decoder import decode
 from grader.judge.failures import Failure
+from grader.judge.function_texts import function_around
 from grader.judge.guest.advice import TO_QUESTION
 from grader.judge.guest.operations import SCRIPT
 from grader.judge.guest.outline import SCRIPT_TASK
@@ -277,8 +278,11 @@ class _Search:
         return next((s for s in self._session.outline.steps if s.line <= line <= s.last), None)
 
     def _is_sound(self, edit: EditFound) -> bool:
-        """The student's code could have forged it."""
-        return edit.kind in TO_QUESTION and self._statement_at(edit.line) is not None
+        """It may be forged. And a slip is never in a function that is just as the reference's."""
+        if edit.kind not in TO_QUESTION or self._statement_at(edit.line) is None:
+            return False
+        function = function_around(self._lines, edit.line - 1)
+        return function not in self._rubric.expected.right_functions
 
     def _run_if_it_passes(self, edit: EditFound) -> TaskRun | None:
         with ExitStack() as sessions:

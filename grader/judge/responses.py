@@ -163,6 +163,7 @@ class Outline:
     functions: dict[str, Function]  # By task, for the tasks that a statement defines.
     suspects: dict[str, tuple[int, ...]]  # By task: the steps that may be harmful try-outs.
     rivals: tuple[str, ...]  # The names whose function only a run of the whole file can tell.
+    doubtful: tuple[int, ...]  # The definitions that were taken for try-outs, but may be helpers.
     unreadable: tuple[tuple[int, str], ...]  # The syntax errors that stand in no task's way.
     error_places: dict[int, int | None]  # By line: how far before its end a syntax error is.
     stubs: tuple[tuple[int, int], ...]  # The first and last line of each empty function.

@@ -13,6 +13,7 @@ from grader.judge.expected import Expected
 from grader.judge.failures import Failure, Verdict
 from grader.judge.guest.outline import FUNCTION
 from grader.judge.guest.stepping import Aim
+from grader.judge.guest.values import CUT
 from grader.judge.responses import Function, Measures, Question, Stepped
 from grader.judge.runner import Trap
 from grader.judge.tasks import Task
@@ -93,6 +94,11 @@ class TaskRun:
         """Keep a reply that a conversation got, so that its case need not be run."""
         self.expected.answer((reply.case,))
         return self.seen.setdefault(reply.case, reply)
+
+    def can_ask_alone(self, case: Case) -> bool:
+        """A reply holds all of an iterator's items, so it cannot hold those of an endless one."""
+        self.expected.answer((case,))
+        return case.right is None or case.right.sent != CUT
 
     def budget_for(self, case: Case) -> int:
         return self._fuel((case,))

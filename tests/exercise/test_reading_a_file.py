@@ -75,7 +75,7 @@ SHAPES = {
     "a constant changed afterwards": f"REINA = '*'\n{WITH_CONSTANT}REINA = 'R'\n",
     "a constant changed beforehand": f"REINA = 'R'\nREINA = '*'\n{WITH_CONSTANT}",
     "a list that a try-out empties": f"LADOS = []\nLADOS.append('*')\n{WITH_CONSTANT}LADOS.pop()\n".replace("= REINA", "= LADOS[0]"),
-    "a later def list": REFERENCE + "def list(x):\n    print(x)\n",
+    "a later def list": REFERENCE + "def list(x):\n    print(x)\nlist([1])\n",
     "an own def abs": changed("abs(columna - c)", "abs(columna, c)") + "def abs(a, b):\n    return max(a - b, b - a)\n",
     "a function that exec makes": program(f"exec({ONLY_DRAWING!r})", ["pintaTablero"]),
     "a stray brace": changed("    return False\n", "    return False\n}\n"),
@@ -93,6 +93,19 @@ SHAPES = {
 def test_the_shape_of_the_file_costs_nothing(shape):
     result = graded(SHAPES[shape])
     assert (losses(result), result.report.attention) == ({}, ())
+
+
+def test_a_helper_with_a_built_ins_name_counts_below_its_caller_too():
+    assert list(losses(graded(REFERENCE + "def abs(x):\n    return x\n"))) == ["hayConflicto"]
+
+
+@pytest.mark.parametrize(
+    "definition", ["def abs(x):\n    return x\nprint(abs(-1))\n", "def abs(x):\n    x = -x\n"]
+)
+def test_one_that_may_be_a_try_out_costs_nothing_and_is_listed(definition):
+    result = graded(REFERENCE + definition)
+    [note] = result.report.attention
+    assert losses(result) == {} and "the grade is for Python's own abs" in note
 
 
 def test_a_wrong_function_is_not_mended_by_reading():

@@ -16,7 +16,9 @@ ERROR_MEANS = {
     "KeyError": _("A set or a dictionary is asked for something that it does not hold."),
     "NameError": _("A name here has no value: it is misspelt, or nothing has given it one yet."),
     "NotImplementedError": _("This line comes from the skeleton. Your code should replace it."),
-    "RecursionError": _("The function keeps calling itself, and never reaches a case that ends."),
+    "RecursionError": _(
+        "The calls go deeper than Python allows. Does each one come nearer to a case that ends?"
+    ),
     "SystemExit": _("This ends the whole program. A function should only return to its caller."),
     "TypeError": _("A value has the wrong type, or a call has the wrong number of arguments."),
     "UnboundLocalError": _("This line reads a variable before the function has given it a value."),

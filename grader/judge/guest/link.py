@@ -20,12 +20,20 @@ import fractions
 import sys
 import types
 from abc import ABC, abstractmethod
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from .mirrors import IS_A_METHOD, MirrorClass, content_of, mirror_class, mirror_of, outline_of
+from .mirrors import (
+    IS_A_METHOD,
+    STUDENTS_MODULE,
+    MirrorClass,
+    content_of,
+    mirror_class,
+    mirror_of,
+    outline_of,
+)
 from .sharing import SHAREABLE, SharedContainers
 from .values import MAX_ITEMS, Handle, Other
 
@@ -56,7 +64,7 @@ _COPIED: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "dict_items": (list, lambda items: dict(items).items()),
     "Counter": (dict, lambda counts: Counter(dict(counts))),
     "OrderedDict": (dict, OrderedDict),
-    "defaultdict": (dict, dict),
+    "defaultdict": (lambda d: [d.default_factory, dict(d)], lambda parts: defaultdict(*parts)),
     "mappingproxy": (dict, dict),
     "path": (PurePath.as_posix, Path),
     "ellipsis": (lambda _value: None, lambda _none: ...),
@@ -218,7 +226,8 @@ class Link(ABC):
 def may_be_raised(error: object) -> bool:
     """On the other side. The rest would end the whole run, or mean something to Python itself."""
     cls = type(error)
-    is_usual = issubclass(cls, Exception | SystemExit)
+    is_the_students = issubclass(cls, BaseException) and cls.__module__ == STUDENTS_MODULE
+    is_usual = issubclass(cls, Exception | SystemExit) or is_the_students
     return is_usual and not issubclass(cls, KeyboardInterrupt | GeneratorExit)
 
 

@@ -77,6 +77,7 @@ def outline(
         "functions": functions,
         "suspects": {task: top_level.suspects(index.reach([name])) for task, name in names.items()},
         "rivals": top_level.rivals(used.union(names.values())),
+        "doubtful": [index.statements.index(statement) for statement in top_level.doubtful],
         "unreadable": sorted(errors),
         "error_places": {s.error[0]: s.error_place for s in everything if s.error},
         "stubs": [(s.line, s.last) for s in everything if is_stub(s)],

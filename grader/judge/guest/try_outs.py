@@ -25,6 +25,7 @@ class TopLevel:
         self._index = index
         self._tasks = set(tasks)
         self._also_used = set(also_used)
+        self.doubtful: list[Statement] = []  # Definitions that were left out, but may be helpers.
         self._first_values = self._find_first_values()
         self._essential = self._find_essential()
         self._imported = {n for s, names in index.bound.items() if _is_import(s) for n in names}
@@ -97,8 +98,8 @@ class TopLevel:
         for statement, names in index.bound.items():
             if _is_import(statement):
                 found.add(statement)
-            elif statement.name in used and statement.name in _BUILT_IN:
-                continue  # A later `def list` does not take the built-in from the functions above.
+            elif statement.name in used & _BUILT_IN and self._is_a_try_out(statement):
+                continue  # Its `def list` does not take the built-in from the functions above.
             elif statement.name or statement in defining:
                 found.add(statement)
                 used |= mentions(statement) - names
@@ -112,6 +113,19 @@ class TopLevel:
                     found.add(statement)
                     used |= mentions(statement)
         return found
+
+    def _is_a_try_out(self, definition: Statement) -> bool:
+        """Whether a definition with a built-in's name serves a try-out, and not the code above it.
+
+        There are two signs of that: top-level code uses it, and it gives no value. With only one of
+        them, it is noted as doubtful.
+        """
+        top_level = (statement for statement in self._index.statements if not statement.name)
+        is_tried = any(definition.name in mentions(statement) for statement in top_level)
+        signs = is_tried + (not _gives_a_value(definition))
+        if signs == 1:
+            self.doubtful.append(definition)
+        return signs > 0
 
     def _changes(self, statement: Statement) -> set[str]:
         """The names that it may bind, and the variables whose content it may change."""
@@ -132,6 +146,12 @@ class TopLevel:
 
 def _is_import(statement: Statement) -> bool:
     return isinstance(statement.node, ast.Import | ast.ImportFrom)
+
+
+def _gives_a_value(definition: Statement) -> bool:
+    parts = ast.walk(definition.node) if definition.node else ()
+    givers = (ast.ClassDef, ast.Yield, ast.YieldFrom)
+    return any(isinstance(n, givers) or (isinstance(n, ast.Return) and n.value) for n in parts)
 
 
 def _is_constant(statement: Statement) -> bool:

@@ -17,6 +17,7 @@ from .texts import short_text
 
 MAX_ITEMS = 200_000  # Twenty characters of text count as one item.
 MAX_DEPTH = 100
+CUT = {"other": "[...]"}  # What is sent for a collection that passes those limits.
 _SEQUENCES = (tuple, deque, range, Iterator, MappingView)
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "deque": deque, "set": set, "frozenset": frozenset}
 _FROM_TEXT: dict[type, Callable[[str], Any]] = {
@@ -114,7 +115,7 @@ def _copied(value: Any, as_lists: bool, depth: int, room: list[int], refer: Refe
     items = []
     for item in islice(value.items() if isinstance(value, dict) else value, MAX_ITEMS):
         if room[0] <= 0 or depth >= MAX_DEPTH:
-            return {"other": "[...]"}
+            return CUT
         items.append(_copied(item, as_lists, depth + 1, room, refer))
     if isinstance(value, list) or (as_lists and isinstance(value, _SEQUENCES)):
         return items

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from grader.i18n import Message
 from grader.judge.arguments import Arguments
 from grader.judge.failures import Failure
-from grader.judge.live.surroundings import Surroundings
 from grader.judge.live.turns import Rehearsal, Turn
+from grader.judge.surroundings import Surroundings
 
 
 class MethodRules(NamedTuple):

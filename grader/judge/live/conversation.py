@@ -17,15 +17,15 @@ from grader.judge.guest.mirrors import IS_A_METHOD, MirrorClass
 from grader.judge.guest.operations import CALL, OPERATIONS
 from grader.judge.guest.specials import GET, METHOD, SPECIALS, TAKE
 from grader.judge.guest.stand_ins import Unanswered
-from grader.judge.guest.values import MAX_ITEMS
+from grader.judge.guest.values import MAX_ITEMS, Other, text_of
 from grader.judge.libraries import is_a_library, is_the_exercises
 from grader.judge.live.context import CheckContext
 from grader.judge.live.describing import Describer
 from grader.judge.live.host_link import MODULE, HostLink, Stopped
 from grader.judge.live.operators import WILDCARD, by_content, equals_anything
-from grader.judge.live.surroundings import Files, Patch
 from grader.judge.live.turns import RESULT, SetUpByTheCheck, Turn, blurred
 from grader.judge.responses import Crash, GuestMessage
+from grader.judge.surroundings import Files, Patch
 from grader.judge.task_run import TaskRun
 
 FREE_OPERATIONS = 1000  # A check may make this many,
@@ -231,7 +231,8 @@ class Conversation(HostLink):
         self.fuel = 2 * budget.BASE + budget.FACTOR * self._rehearsal.work
         if self._rehearsal.is_running:
             self.fuel = budget.REFERENCE_FUEL
-        elif turn and turn.case and not turn.right:  # The student's own answers led to this call.
+        elif turn and turn.case and not turn.right and self._run.can_ask_alone(turn.case):
+            # The student's own answers led to this call.
             self.fuel = max(self.fuel, self._run.budget_for(turn.case))
 
     def _end(self, turn: Turn, ending: str, value: Any, given: list[Any]) -> None:
@@ -242,9 +243,11 @@ class Conversation(HostLink):
         if ending == RAISE:
             answer.crash = None if turn.trap else answer.crash or Crash("BaseException")
             turn.result = value if may_be_raised(value) else _stopped()
+            turn.objects = dict(describer.objects_in(value))
         else:
             turn.result, answer.sent = value, describer.result(value)
-            turn.objects = {} if describer.saw_only_data else dict(describer.objects_in(value))
+            answer.kind, answer.is_data = type(value).__name__, describer.saw_only_data
+            turn.objects = {} if answer.is_data else dict(describer.objects_in(value))
             turn.has_one_list_twice = _has_one_list_twice(value)
         places = [*range(len(turn.args)), *turn.keywords, RESULT]
         keys = zip(places, map(self.shared.key_of, [*given, value]), strict=True)
@@ -304,7 +307,12 @@ class Conversation(HostLink):
         is_listening = self.surroundings.hear(received.output, received.errors)
         if self._turn:
             self._turn.is_heard = is_listening
-            for path, content in received.written.items() if self.surroundings.has_paths else ():
+        self.note_files(received)
+
+    def note_files(self, received: GuestMessage) -> None:
+        """What the program has written, or a borrowed object has written for it."""
+        if self._turn and self.surroundings.has_paths:
+            for path, content in received.written.items():
                 text = _as_text(bytes.fromhex(content or ""))
                 self._turn.answer.files[self.surroundings.anonymous(path)] = text
 
@@ -317,23 +325,33 @@ class Conversation(HostLink):
         return value
 
     def perform(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        value = super().perform(operation, args, keywords)
+        try:
+            value = super().perform(operation, args, keywords)
+        except Exception as error:
+            if operation == "__call__" and (loan := self._describer.loan_of(args[0])):
+                loan.last_error = text_of(error, repr)
+                self._note_an_answer(operation, args, Other(loan.last_error))
+            raise
+        self._note_an_answer(operation, args, value)
+        return value
+
+    def _note_an_answer(self, operation: str, args: tuple[Any, ...], value: Any) -> None:
         loan = self._describer.loan_of(args[0])
         is_an_answer = operation in ("__call__", "__next__", METHOD)
         if loan and is_an_answer and len(loan.answers) < _MOST_ANSWERS:
             question = [self._describer.result(given) for given in args[1:]]
             loan.answers.append((question, self._describer.result(value)))
-            if self._turn and len(self._turn.answer.callbacks) < _CALLBACKS_COMPARED:
-                self._turn.answer.callbacks.append(
-                    question[0] if len(question) == 1 else {"tuple": question}
-                )
-        return value
+            compared = self._turn.answer.callbacks if self._turn else []
+            if question and len(compared) < _CALLBACKS_COMPARED:
+                compared.append(question[0] if len(question) == 1 else {"tuple": question})
 
     def note_edits(self, changed: dict[int, Any]) -> None:
         if not self.depth:
             self._set_up.edits |= {key: self._describer.argument(c) for key, c in changed.items()}
 
     def note_surroundings(self, patches: list[Patch], written: Files) -> None:
+        if self._turn and self.heard:  # It happened within the operation, and not before it.
+            return
         describe, anonymous = self._describer.argument, self.surroundings.anonymous
         self._set_up.patches += [(module, name, describe(value)) for module, name, value in patches]
         self._set_up.files |= {

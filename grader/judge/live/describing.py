@@ -87,7 +87,7 @@ class Describer:
 
     def _as_a_result(self, value: Any) -> Any:
         cls = type(value)
-        if cls in DATA:
+        if cls in DATA or cls is Other:
             return value
         self.saw_only_data = False
         if id(value) in self.names:

@@ -21,10 +21,10 @@ from grader.judge.guest.specials import GET
 from grader.judge.guest.values import Handle, Items, Other, rebuilt
 from grader.judge.live import lending
 from grader.judge.live.channel import Channel
-from grader.judge.live.surroundings import Files, Patch, Surroundings
 from grader.judge.responses import GuestMessage
 from grader.judge.runner import Trap
 from grader.judge.session import LOAD_FUEL, Session
+from grader.judge.surroundings import Files, Patch, Surroundings
 
 MODULE = Handle(["module"])  # As the object of an operation, it is the program's own module.
 MAX_NESTING = 40  # Of callbacks that call the program, which calls back again.

@@ -23,6 +23,7 @@ _IMPORTS = {
     r"\bFraction\(": "from fractions import Fraction",
     r"\bdeque\(": "from collections import deque",
     r"\bPath\(": "from pathlib import Path",
+    r"\bMock\(": "from unittest.mock import Mock",
     r"\bdt\.\w": "import datetime as dt",
     r"\bcopy\.(deep)?copy\(": "import copy",
     r"^sys\.stdin = ": "import io, sys",
@@ -70,7 +71,15 @@ class PasteableLines:
         elif not turn.answer.crash:
             self._keep(code, turn, following)
         elif turn.operation != GET:
-            self.lines.append(f"try: {code}\nexcept {turn.answer.crash.base or 'Exception'}: pass")
+            self._catch(code, turn.answer.crash.base or "Exception", turn)
+
+    def _catch(self, code: str, kind: str, turn: Turn) -> None:
+        """Add a line that raises, with a variable for its exception if a later line needs that."""
+        if mark := next((mark for mark in turn.objects if self._uses[mark]), None):
+            self._names[mark] = self._variable("error")
+            self.lines.append(f"try: {code}\nexcept {kind} as raised: {self._names[mark]} = raised")
+        else:
+            self.lines.append(f"try: {code}\nexcept {kind}: pass")
 
     def _keep(self, code: str, turn: Turn, following: Turn) -> None:
         """Add the line, with a variable for its result if a later line needs that."""
@@ -169,16 +178,18 @@ class PasteableLines:
         if loan.name != "function":
             return f"<{loan.name} object>"
         variable = self._variable(wish or "function")
-        definition = _as_a_table(loan.answers + loan.to_the_reference) or self._in_turn(
-            loan, "answers"
-        )
+        table = None if loan.last_error else _as_a_table(loan.answers + loan.to_the_reference)
+        definition = table or self._in_turn(loan, "answers")
         self.lines.append(f"{variable} = {definition}")
         return variable
 
     def _in_turn(self, loan: Loan, wish: str) -> str:
         """A function that gives the loan's answers one after another."""
+        answers = _literal([sent for _question, sent in loan.answers])
+        if loan.last_error:  # A mock raises those that are exceptions.
+            return f"Mock(side_effect={answers})"
         variable = self._variable(wish)
-        self.lines.append(f"{variable} = iter({_literal([sent for _, sent in loan.answers])})")
+        self.lines.append(f"{variable} = iter({answers})")
         return f"lambda *_: next({variable})"
 
     def _variable(self, wish: str) -> str:

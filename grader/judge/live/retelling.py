@@ -73,7 +73,8 @@ def retell(turns: list[Turn], run: TaskRun, is_demanded: bool) -> Retold:
         if not _is_as_rehearsed(case, turn):  # The lines use something that only the student has.
             case = unlisted_case(turn, run, lines)
         if _is_as_seen(reply := run.ask(case), turn):
-            if case is _case(lines, run):
+            # A reply says nothing of files, so it cannot show which lines a wrong file needs.
+            if case is _case(lines, run) and not turn.has_other_files:
                 reply = _shortest(reply, run, is_demanded, listing)
             return Retold(reply, True)
     return Retold(run.note(as_reply(turn, unlisted_case(turn, run, lines))), False)
@@ -113,6 +114,8 @@ def _alone(turn: Turn, run: TaskRun, is_first: bool) -> Reply | None:
     assert turn.case is not None
     if turn.trap:
         return run.note(as_reply(turn, turn.case)) if is_first else None
+    if not run.can_ask_alone(turn.case):
+        return None
     reply = run.ask(turn.case)
     return reply if _is_as_seen(reply, turn) and _is_as_rehearsed(reply.case, turn) else None
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.judge.cases import Case
-from grader.judge.guest.values import rebuilt
+from grader.judge.guest.link import is_known
+from grader.judge.guest.values import rebuilt, text_of
 from grader.judge.responses import Crash
 from grader.judge.runner import Trap
 
@@ -22,6 +23,8 @@ class Observed:
     question: str = ""  # A digest of the operation and its arguments.
     operation: str = ""
     sent: Any = None
+    kind: str = ""  # The name of the result's type.
+    is_data: bool = True  # `sent` tells all that there is to know of the result.
     output: str = ""
     changed: list[Any] | None = None  # The arguments afterwards, if it changed one.
     files: dict[str, str] = field(default_factory=dict)  # Those that it wrote, by name.
@@ -37,6 +40,7 @@ class Loan:
     name: str
     answers: Callbacks = field(default_factory=list)
     to_the_reference: Callbacks = field(default_factory=list)
+    last_error: str = ""  # As code, if any of its answers is an exception.
 
 
 @dataclass
@@ -102,6 +106,18 @@ class Turn:
     @property
     def is_exact(self) -> bool:
         return self.has_the_right_value and not (self.has_other_files or self.has_other_output)
+
+    @property
+    def passes_on_an_error(self) -> bool:
+        """Whether it ended with the exception that one of the check's callbacks had raised."""
+        is_pythons_own = is_known(type(self.result)) and isinstance(self.result, Exception)
+        errors = (loan.last_error for loan in self.loans.values())
+        return is_pythons_own and text_of(self.result, repr) in errors
+
+    @property
+    def is_all_recorded(self) -> bool:
+        """Whether only data passed. An object, the check's own too, may differ in ways unseen."""
+        return self.answer.is_data and not self.loans and (self.right is None or self.right.is_data)
 
 
 @dataclass
