@@ -185,6 +185,7 @@ class History(Struct, frozen=True):
     is_held: bool = False
     manual_tasks: dict[str, float] = {}
     seen_codes: dict[str, str] = {}
+    manual_scale: float | None = None  # What `manual_score` was out of when it was entered.
 
 
 class GradedExercise(Struct, frozen=True):

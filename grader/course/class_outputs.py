@@ -95,8 +95,10 @@ class ClassOutputs:
         history, work = self.history.get(report.id, History()), self._works[report.id]
         if program and history.work != work and history.work == work_by_listing(program):
             history = replace(history, work=work)
-        history, flag = manual_scores.followed(history, self._course.entry_for(report), work)
-        graded = graded.flagged(flag)
+        entry = self._course.entry_for(report)
+        history, of_the_scale = manual_scores.on_its_scale(history, entry, self._course.maximum)
+        history, of_the_work = manual_scores.followed(history, entry, work)
+        graded = graded.flagged(of_the_scale, of_the_work)
         if self._upload:
             plan = self._upload.plan(report, history, self._may_be_a_section(graded, history))
             history, graded = plan.history, graded.flagged(plan.flag)

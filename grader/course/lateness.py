@@ -72,6 +72,8 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
             problem = "makes the whole class late"
         elif len(delays) >= _SMALLEST_CLASS and days > 0 and is_contradicted:
             problem = "makes most of the class late, even work that the platform calls on time"
+        elif len(delays) >= _SMALLEST_CLASS and days > _OTHER_DEADLINE_DAYS:
+            problem = f"makes most of the class {days} days late or more"
         elif max(delays)[0] < -_FAR_DAYS:
             problem = f"is {-max(delays)[0]} days after the last student handed in"
             advice = "Correct it. If it is right, nobody is late, and [late] can go."

@@ -1,4 +1,4 @@
-"""A manual score is for the work that a person saw. Say so when that is no longer the work."""
+"""A manual score is for the work that a person saw, and on one scale. Say when either changes."""
 
 from msgspec.structs import replace
 
@@ -7,8 +7,24 @@ from grader.flags import Flag
 from grader.gradebook.migrations import UNKNOWN_WORK
 from grader.i18n import _
 from grader.results import History
+from grader.text import number
 
 WORK_CHANGED = "work-changed"
+
+
+def on_its_scale(history: History, entry: Entry, scale: float) -> tuple[History, Flag | None]:
+    """As `followed`, for a score that stayed as it was while the scale changed. Call it first."""
+    before = history.manual_scale if entry.score == history.manual_score else None
+    if not entry.score or before in (None, scale):
+        return replace(history, manual_scale=scale if entry.score else None), None
+    note = _(
+        "Its manual score of {score} was entered when grades were out of {before}. They are now "
+        "out of {scale}, and the score has not been changed.",
+        score=number(entry.score),
+        before=number(before or 0),
+        scale=number(scale),
+    )
+    return history, Flag("scale-changed", note, subject=number(scale))
 
 
 def followed(history: History, entry: Entry, work: str) -> tuple[History, Flag | None]:

@@ -23,7 +23,8 @@ _TIME = (
     r"(?:(?:t|,? (?:(?:at|a las?|[aà]s|-) )?)"
     r"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)?|(?=h| ?[ap]\.? ?m))"
     r"(?: ?(?:h|hs|hrs)\b\.?| ?(?P<half>[ap])\.? ?m\b\.?)?"
-    r" ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?|[a-z]+/[\w/+-]+)?)?"
+    r" ?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
+    r" ?(?(offset)|(?P<zone>z|utc|gmt|[a-z]+/[\w/+-]+)?)"
 )
 
 
@@ -68,7 +69,7 @@ def _clock(parts: dict[str, str]) -> tuple[int, int]:
 
 
 def _zone(parts: dict[str, str]) -> tzinfo | None:
-    zone = parts["zone"]
+    zone = parts["offset"] or parts["zone"]
     if not zone:
         return None
     if "/" not in zone:

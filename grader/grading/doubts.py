@@ -1,4 +1,4 @@
-"""Points, lost or won, that may be owed to how the file was read or run, and not to the program."""
+"""Lost points that may be owed to how the file was read or run, and not to the program."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,7 @@ from grader.judge.program import Program
 from grader.judge.responses import Outline
 from grader.judge.runner import Trap
 from grader.judge.tasks import About
+from grader.judge.unwritten import body_in_comments
 from grader.text import printable
 
 _LONGEST_EXCERPT = 20_000
@@ -46,21 +47,6 @@ def doubts(attempt: Attempt, program: Program) -> Iterator[Flag]:
         yield Flag(flag_id, message, subject=task, tasks=(task,))
     if other_version := _other_version(attempt, attempt.run.session.outline, program):
         yield replace(other_version, tasks=(task,))
-
-
-def doubts_of_a_pass(attempt: Attempt, program: Program) -> Iterator[Flag]:
-    """The flags for a task with full marks: it may have passed for want of a helper of its own."""
-    run, session = attempt.run, attempt.run.session
-    for at in session.outline.doubtful:
-        step = session.outline.steps[at]
-        is_used = run.function is not None and step.defines in run.function.uses
-        if is_used and at not in session.variant.steps and (line := program.line(step.line)):
-            note = _(
-                "{name} is written in {place}, but the grade is for Python's own {name}.",
-                name=step.defines,
-                place=line.place,
-            )
-            yield Flag("built-in-redefined", note, str(step.defines), (run.task.name,), step.line)
 
 
 def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
@@ -183,6 +169,9 @@ def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag
                 place=line.place,
             )
             return Flag("other-version", note, subject=min(found), line=at)
+    if function is None and (first := body_in_comments(attempt.run)):
+        note = _("The body of {name} may be in comments.", name=task.name)
+        return Flag("other-version", note, subject=task.name, line=first)
     for cell in program.text_cells:
         if found := uses.intersection(_DEF.findall(cell.text)):
             note = _("{name} is written in a text cell, which never runs.", name=min(found))

@@ -11,7 +11,8 @@ from msgspec.structs import asdict, replace
 from grader.errors import GraderFault
 from grader.feedback import Feedback, Graded
 from grader.flags import Flag
-from grader.grading.doubts import doubts, doubts_of_a_pass
+from grader.grading.doubtful_passes import doubts_of_a_pass
+from grader.grading.doubts import doubts
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
 from grader.i18n import Translator, _
 from grader.judge.allowance import Allowance, OverLimit
@@ -20,7 +21,6 @@ from grader.judge.failures import Failure, Verdict
 from grader.judge.findings import NO_SEARCH, explain, left_out
 from grader.judge.program import Program
 from grader.judge.responses import Outline
-from grader.judge.session import Session
 from grader.results import Identity, Outcome, Refusal, Report, Status, TaskResult
 from grader.text import one_line
 
@@ -51,14 +51,14 @@ class ProgramGrader:
                     return Refusal(program.file, reason)
                 attempts = judge.best_attempts(list(self.points))
                 has_work = any(attempt.run.function for attempt in attempts.values())
-                return GradedProgram(self._graded(student, program, judge.own, attempts), has_work)
+                return GradedProgram(self._graded(student, program, judge, attempts), has_work)
         except OverLimit as limit:
             return Refusal(program.file, limit.reason, is_program=True)
 
     def _graded(
-        self, student: Identity, program: Program, own: Session, attempts: dict[str, Attempt]
+        self, student: Identity, program: Program, judge: Judge, attempts: dict[str, Attempt]
     ) -> Graded:
-        tasks, found = {}, {}
+        own, tasks, found = judge.own, {}, {}
         flags: list[Flag] = []
         for name, attempt in attempts.items():
             if not any(check.points for check in attempt.checks):
@@ -74,7 +74,7 @@ class ProgramGrader:
                     tasks[name], mistake=first, second_mistake=second, lines=lines
                 )
             else:
-                flags += doubts_of_a_pass(attempt, program)
+                flags += doubts_of_a_pass(attempt, judge, program)
         if not own.outline.functions and not flags and _has_other_work(own.outline):
             note = _("The file has code, but none of the functions that were asked for.")
             flags.append(Flag("no-functions", note))

@@ -1,6 +1,7 @@
 """Gradescope's "Export Submissions": numbered folders, and a YAML file that says whose they are."""
 
 import base64
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,9 +30,18 @@ class _Submitter(_ExportedSubmission):
     email: str = ""
 
 
-class _Entry(_ExportedSubmission):
-    submitters: list[_Submitter] = []
+class _Attempt(_ExportedSubmission):
     created_at: str = ""
+    score: str = ""  # As Gradescope had it.
+
+    @property
+    def has_points(self) -> bool:
+        return re.match(r"[0.]*[1-9]", self.score) is not None
+
+
+class _Entry(_Attempt):
+    submitters: list[_Submitter] = []
+    history: list[_Attempt] | str = ""  # Ruby writes nothing for a missing list.
 
 
 def metadata_among(files: list[File]) -> File | None:
@@ -69,7 +79,21 @@ def _members(folder: HandIn, entry: _Entry) -> Iterator[HandIn]:
             submitted_at=one_line(entry.created_at) or None,
             group=name if len(entry.submitters) > 1 else None,
         )
-        yield HandIn(student, folder.files, logins=logins, folder=name)
+        flags = tuple(_doubts_of_the_attempt(entry))
+        yield HandIn(student, folder.files, logins=logins, folder=name, flags=flags)
+
+
+def _doubts_of_the_attempt(entry: _Entry) -> Iterator[Flag]:
+    """The export has only the files of the attempt that counts, but the scores of them all."""
+    others = entry.history if isinstance(entry.history, list) else []
+    better = next((attempt for attempt in others if attempt.has_points), None)
+    if better and not entry.has_points:
+        note = _(
+            "Gradescope gave this attempt no points, but it gave some to that of {time}. Is this "
+            "one the wrong file?",
+            time=one_line(better.created_at),
+        )
+        yield Flag("earlier-attempt", note, one_line(better.created_at))
 
 
 def _entries(metadata: File) -> dict[str, _Entry]:

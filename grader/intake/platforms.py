@@ -104,7 +104,7 @@ def numbered_like_canvas(names: set[str]) -> bool:
 def nbgrader(file: File, assignment: str) -> Claim | None:
     student, *rest = file.parts
     if rest[1:] == ["timestamp.txt"] and rest[0] == assignment:
-        return Claim(student, student, (), details=lambda text: {"submitted_at": text.strip()[:40]})
+        return Claim(student, student, (), details=lambda text: {"submitted_at": text.strip()[:80]})
     return Claim(student, student, (*rest[1:],)) if rest[:1] == [assignment] else None
 
 

@@ -1,6 +1,6 @@
 """Judge each task in the file's best variant, and with stand-ins in place of wrong helpers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -197,6 +197,17 @@ class Judge:
                 return None
             self._sessions.push(unless_better.pop_all())
             return attempt
+
+    def fails_with(self, passed: Attempt, steps: Iterable[int]) -> bool:
+        """Whether a task that passed no longer does when those steps run too."""
+        session = passed.run.session
+        variant = session.variant._replace(steps=tuple(sorted({*session.variant.steps, *steps})))
+        with (
+            suppress(NeverLoads, OverLimit),
+            closing(Session(self._source, variant, session.stand_ins)) as fuller,
+        ):
+            return bool(self.attempt(passed.run.task, fuller, until_failure=True).failures)
+        return False
 
     def run_of(self, task: Task, session: Session) -> TaskRun:
         """A new run of the task, in which nothing has been asked yet."""

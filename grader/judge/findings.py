@@ -25,7 +25,7 @@ from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
 from grader.judge.tasks import About
 from grader.judge.troubles import Trouble, trouble_of
-from grader.judge.unwritten import why_unwritten
+from grader.judge.unwritten import empty_helper, why_unwritten
 from grader.text import one_line
 
 MAX_LEFT_OUT = 30
@@ -62,6 +62,8 @@ def explain(
         findings[0], lines = replace(findings[0], hint=_joined(findings[0].hint, one_more)), ()
     elif located.places:
         findings[0] = _with_the_edits(findings[0], located, bool(named), program)
+    elif not named and not findings[0].hint and (empty := empty_helper(run)):
+        findings[0] = replace(findings[0], hint=_joined(empty.what, empty.hint))
     more = [m for m in located.mistakes if all(m is not one.mistake for one in named)]
     mistakes = (*(one.mistake for one in named), *more)[:2]
     for mistake in mistakes[len(named) :]:

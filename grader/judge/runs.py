@@ -128,13 +128,16 @@ def _why(kind: str, failure: Failure, run: TaskRun, found: Stepped) -> Message |
     item = reply.show(_aim(failure, reply, run).detail)
     is_one_call = reply.case.kind == CALL
     repeats = found.loop is not None and found.loop.repeats
+    ending = _("This is where the result is returned.")
+    if reply.value is None:  # The line may have no `return`.
+        ending = _("This is where the function ends.")
     return {
         stepping.RAISES: _("The error happens on this line."),
         stepping.PRINTS: _("This line prints the first thing that differs."),
         stepping.ADDS: _("This line puts `{item}` in the list, and it stays there.", item=item),
         stepping.DROPS: _("This line takes `{item}` out of the list.", item=item),
         # Of several lines, the last function to return may not be the one with the result.
-        stepping.RETURNS: _("This is where the result is returned.") if is_one_call else None,
+        stepping.RETURNS: ending if is_one_call else None,
         stepping.RECURSES: _("This call has the same arguments as one that has not ended."),
         stepping.LOOPS: _("Every variable is as it was on an earlier turn.")
         if repeats

@@ -1,12 +1,17 @@
 """Why a task counts as not written, where the student may think that it is."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from grader.i18n import Message, _
 from grader.judge.program import Program
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
+
+_CODE_IN_A_COMMENT = re.compile(
+    r"\s*#\s*(return [\w.]*[(\[]|(for|while|if) .*:\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
+)
 
 
 class Absence(NamedTuple):
@@ -30,7 +35,7 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
         if heading.search(cell.text) and not _is_the_skeletons(cell.text):
             return Absence(
                 _("`{task}` is in a text cell, which Python never runs.", task=task.name),
-                _("Change the type of that cell from Markdown to Code."),
+                _("Change the type of that cell to Code."),
             )
     stubs = [span for span in outline.stubs if heading.search(lines[span[0] - 1])]
     for _first, last in stubs:
@@ -45,13 +50,17 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
                 _("Every line of a function begins further right than its `def`."),
                 below,
             )
+    if first := body_in_comments(run):
+        return _in_a_comment(run, first)
     in_a_stub = {line for first, last in outline.stubs for line in range(first, last + 1)}
     for at, line in enumerate(lines, 1):
         if (found := heading.search(line)) and at not in in_a_stub:
             if "#" in line[: found.start()]:
+                return _in_a_comment(run, at)
+            if _is_in_a_string(lines, at) and not _owner_of(at, run):
                 return Absence(
-                    _("`{task}` is in a comment, which Python never runs.", task=task.name),
-                    _("Take the `#` off its lines."),
+                    _("`{task}` is between triple quotes, so it is only a text.", task=task.name),
+                    _("Take away the quotes above and below it."),
                     at,
                 )
             if line[:1].isspace() and _owner_of(at, run):
@@ -65,6 +74,45 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
                     at,
                 )
     return None
+
+
+def body_in_comments(run: TaskRun) -> int | None:
+    """The first of the comments under an empty function's `def`, if they look like its code."""
+    lines, steps = run.session.source.lines, run.session.outline.steps
+    for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
+        below = takewhile(lambda line: line[:1] in " \t#", lines[stub.line :])
+        comments = [
+            at for at, line in enumerate(below, stub.line + 1) if _CODE_IN_A_COMMENT.match(line)
+        ]
+        if comments[1:] or any("return" in lines[at - 1] for at in comments):
+            return comments[0]
+    return None
+
+
+def empty_helper(run: TaskRun) -> Absence | None:
+    """A function of the student's own that the task uses, and that has no code."""
+    outline, own = run.session.outline, run.function.own_names if run.function else ()
+    last = {step.defines: step for step in outline.steps if step.defines in own}
+    for name, step in last.items():
+        if step.is_stub and name not in outline.names.values():
+            what = _(
+                "`{task}` uses `{helper}`, which has no code yet.", task=run.spelling, helper=name
+            )
+            return Absence(what, _("Write that function first."), step.line)
+    return None
+
+
+def _in_a_comment(run: TaskRun, line: int) -> Absence:
+    return Absence(
+        _("`{task}` is in a comment, which Python never runs.", task=run.task.name),
+        _("Take the `#` off its lines."),
+        line,
+    )
+
+
+def _is_in_a_string(lines: list[str], line: int) -> bool:
+    above = "\n".join(lines[: line - 1])
+    return any(above.count(quotes) % 2 for quotes in ('"""', "'''"))
 
 
 def _is_the_skeletons(text: str) -> bool:

@@ -208,6 +208,7 @@ WEEK = ["2026-03-12 10:00", "2026-03-14 10:00", "2026-03-15 10:00"]
         ("2025-03-14 23:59", WEEK, "365 days before most of the class"),
         ("2025-03-14 23:59", WEEK[:1], "days before most of the class"),
         ("2026-03-04 23:59", WEEK, "makes the whole class late"),
+        ("2026-03-04 23:59", ["2026-03-01 10:00", *WEEK[1:]], "most of the class 10 days late"),
         ("2027-03-14 23:59", WEEK, "364 days after the last student"),
     ],
 )
@@ -255,3 +256,11 @@ def test_a_late_student_is_listed_where_due_is_far_from_moodles_deadline(tmp_pat
         "16"
     ]
     assert late["score"] == 10 and "another due date" in late["attention"][0]
+
+
+def test_a_date_alone_may_have_a_zone_and_a_timestamp_a_long_one(cost):
+    files = {
+        "ana/reinas/reinas.py": "",
+        "ana/reinas/timestamp.txt": "2026-10-31 21:30:00.000000 America/Los_Angeles",
+    }
+    assert cost(f'{PER_DAY}due = "2026-10-31 America/New_York"', files) == 1

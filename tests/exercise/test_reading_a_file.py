@@ -254,3 +254,22 @@ def test_past_the_bound_on_all_its_work_a_file_gets_no_score(fuel_of, monkeypatc
     result, used = fuel_of(LABELLED["menu-com-input"]["text"])
     assert (result.report.score, used) == (None, 100_000_000)
     assert "more work than one student is allowed" in result.report.reason
+
+
+@pytest.mark.parametrize(
+    "set_up",
+    [
+        "REINA = 'Q'",
+        "if True:\n    REINA = 'Q'",
+        "def configurar():\n    global REINA\n    REINA = 'Q'\nconfigurar()",
+    ],
+)
+def test_full_marks_for_want_of_a_statement_above_the_functions_are_listed(set_up):
+    result = graded(f"REINA = '*'\n{set_up}\n{WITH_CONSTANT}")
+    [note] = result.report.attention
+    assert losses(result) == {} and "If it is set-up, the work is wrong." in note
+
+
+def test_a_statement_above_the_functions_that_does_no_harm_is_not_listed():
+    result = graded(f"REINA = '*'\nREINA = REINA.upper()\n{WITH_CONSTANT}")
+    assert (losses(result), result.report.attention) == ({}, ())

@@ -188,3 +188,13 @@ def test_a_scripts_run_has_what_was_typed_and_a_typo_in_its_message_is_found(tmp
         3,
         "First: 1\nSecond: 2\n",
     )
+
+
+def test_a_loop_that_moved_before_it_got_stuck_blames_no_constant():
+    code = block("""
+        def pintaTablero(reinas):
+            n, fila = len(reinas), 0
+            while True:
+                fila = min(fila + 1, n)
+    """)
+    assert "keeps coming back to the same values" in ENGLISH(finding_of(code, "pintaTablero").hint)

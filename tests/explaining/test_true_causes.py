@@ -18,6 +18,12 @@ def hayConflicto(pila):
             return True
     return False
 """
+BODY_IN_COMMENTS = """\
+def pintaTablero(reinas):
+    # for c in reinas:
+    #     print("." * c + "*")
+    raise NotImplementedError
+"""
 
 
 def told(code, task, quick=True):
@@ -98,6 +104,9 @@ def disponibles(ocup, n=8):
     [
         ("", "reinas.py is empty"),
         ("# def pintaTablero(reinas):\n#     print(reinas)\n", "is in a comment"),
+        (BODY_IN_COMMENTS, "is in a comment"),
+        ('"""\ndef pintaTablero(reinas):\n    print(reinas)\n"""\n', "between triple quotes"),
+        ("def pintaTablero(reinas):\n    # One row for each queen.\n    pass\n", "not written yet"),
         (
             block('''
                 def pintaTablero(reinas):
@@ -177,3 +186,29 @@ def primeraSolucion(ocup, n=8):
     result = graded(program(code), tasks=["primeraSolucion"])
     assert result.report.tasks["primeraSolucion"].mistake is None
     assert ENGLISH(result.feedback.findings["primeraSolucion"][0].title) == "This loop never ends"
+
+
+def test_a_body_in_comments_is_listed_for_review():
+    [note] = graded(BODY_IN_COMMENTS).report.attention
+    assert note == "The body of pintaTablero may be in comments."
+
+
+def test_an_empty_helper_of_the_students_own_is_named():
+    code = block("""
+        def seguro(ocup, c):
+            pass
+
+        def disponibles(ocup, n=8):
+            return [c for c in range(n) if seguro(ocup, c)]
+    """)
+    assert "disponibles uses seguro, which has no code yet." in told(code, "disponibles")
+
+
+def test_a_list_of_zeros_and_ones_is_told_that_column_numbers_are_wanted():
+    code = "def disponibles(ocup, n=8):\n    return [int(c not in ocup) for c in range(n)]"
+    assert "it should hold column numbers" in told(code, "disponibles")
+
+
+def test_a_line_with_no_return_is_not_said_to_return():
+    said = told("def disponibles(ocup, n=8):\n    libres = list(range(n))", "disponibles")
+    assert "This is where the function ends." in said

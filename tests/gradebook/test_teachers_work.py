@@ -410,3 +410,11 @@ def test_the_upload_steps_ask_about_the_platforms_own_penalty(tmp_path, capsys, 
     sheet = moodle_sheet((1, "Ana", "", "Submitted for grading - 2 hours late"))
     upload(write(tmp_path / "moodle", {ANAS_FILE: ONLY_DRAWING}), sheet, course)
     assert ("deduct a second time from Ana (1)" in capsys.readouterr().out) == asks
+
+
+def test_a_manual_score_is_listed_once_its_scale_has_changed(tmp_path):
+    write(tmp_path, {"class/1.py": ONLY_DRAWING})
+    assert notes_of(tmp_path, f"scale = 10\n{score(9)}") == ""
+    for _run in range(2):
+        assert "when grades were out of 10" in notes_of(tmp_path, f"scale = 20\n{score(9)}")
+    assert notes_of(tmp_path, f"scale = 20\n{score(18)}") == ""

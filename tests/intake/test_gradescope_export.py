@@ -75,3 +75,13 @@ def test_nobody_is_lost_where_the_folders_and_the_metadata_differ(tmp_path):
 def test_damaged_metadata_is_refused(tmp_path, text):
     with pytest.raises(InputError, match="submission_metadata.yml is damaged"):
         read_class(write(tmp_path, EXPORT | {"submission_metadata.yml": text}))
+
+
+def test_no_points_after_an_attempt_that_had_some_is_listed(tmp_path):
+    history = (
+        "  :score: 0.0\n  :history:\n  - :created_at: 2026-03-13 18:00:00 Z\n    :score: 9.5\n"
+    )
+    write(tmp_path / "export", EXPORT | {"submission_metadata.yml": METADATA + history})
+    found = run_grade(tmp_path / "export", tmp_path / "out")
+    [note] = found["456"]["attention"]
+    assert "that of 2026-03-13 18:00:00 Z" in note and found["0123"]["attention"] == []

@@ -63,6 +63,8 @@ def _offered(reply: Reply) -> list[int]:
         raise returned_but(reply, _("it should return a list of column numbers"))
     if offered[2:] and all(type(column) is bool for column in offered):
         raise returned_but(reply, _("it should hold column numbers, and not `True` or `False`"))
+    if offered[2:] and len(offered) == size_of(reply.case) and set(offered) <= {0, 1}:
+        raise returned_but(reply, _("it should hold column numbers, and not a 0 or a 1 for each"))
     return offered
 
 

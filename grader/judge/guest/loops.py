@@ -65,6 +65,7 @@ class Turning:
         self._second_turn = first_step
         self._states: set[object] = set()
         self._unchanged: dict[str, object] = {}
+        self._has_moved = False  # Some variable has changed since the first turn.
 
     def turn(self, frame: FrameType, step: int) -> None:
         self.turns += 1
@@ -76,7 +77,9 @@ class Turning:
         state = {name: _state(value) for name, value in variables_of(frame, True).items()}
         if self.turns == 1:
             self._unchanged = {name: held for name, held in state.items() if held is not None}
-        self._unchanged = {n: held for n, held in self._unchanged.items() if state.get(n) == held}
+        unchanged = {n: held for n, held in self._unchanged.items() if state.get(n) == held}
+        self._has_moved |= len(unchanged) < len(self._unchanged)
+        self._unchanged = unchanged
         if None not in state.values() and self.repeats_at is None:
             if (whole := tuple(state.items())) in self._states:
                 self.repeats_at = step
@@ -90,7 +93,8 @@ class Turning:
         is_stuck = bool(stuck) and not varying and self.turns >= LEAST_TURNS
         if self.repeats_at is None and not is_stuck:
             return None
-        names = stuck or [name for name in others if name in self._unchanged]
+        # In a loop that moved before it got stuck, what never changed is not what should have.
+        names = stuck or [n for n in others if n in self._unchanged and not self._has_moved]
         return {
             "line": self.line,
             "unchanged": [] if varying else names[:4],

@@ -67,7 +67,7 @@ def _words(text: str) -> list[str]:
     "not-returned",
     RETURNING,
     _("The result is not returned"),
-    _("`print` only shows a value. A function that ends without `return` gives back `None`."),
+    _("A function that ends without `return` gives back `None`. To print is not to return."),
 )
 def not_returned(seen: QueensEvidence) -> bool:
     def printed_instead(reply: Reply) -> bool:

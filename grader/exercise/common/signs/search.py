@@ -99,7 +99,7 @@ def counter_stuck(seen: QueensEvidence) -> bool:
 @sign(
     "counter-misplaced",
     ["resolver"],
-    _("The counter advances at the wrong moment"),
+    _("The counter does not match the solutions"),
     _("It should count solutions and nothing else, and the first one printed is number 1."),
 )
 def counter_misplaced(seen: QueensEvidence) -> bool:
