@@ -22,7 +22,6 @@ from grader.text import printable
 _LONGEST_EXCERPT = 20_000
 _NO_MODULE = {"ImportError", "ModuleNotFoundError"}
 _NO_FILES = {"FileNotFoundError", "PermissionError", "OSError"}
-_WRONG_SHAPE = {"AttributeError", "TypeError"}
 _NO_SYSTEM = re.compile(
     r"start new thread|[Nn]ot supported$|module '(os|signal|time)' has no"
     r"|^fileno$|unable to open database file"
@@ -86,14 +85,6 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
         yield "garbled-output", doubt
     if any(reply.trap is Trap.OTHER for reply in run.seen.values()):
         yield "sandbox-stopped", _("{task} made the sandbox stop in an unusual way.", task=name)
-    if helpers := _stand_ins_that_did_not_fit(attempt):
-        doubt = _(
-            "{task} relies on details of the student's own {helper}, so it could not be checked "
-            "with a right one. One mistake may have cost points in both.",
-            task=name,
-            helper=", ".join(helpers),
-        )
-        yield "charged-twice", doubt
     if attempt.cut_short:
         doubt = _("{task} may depend on top-level code that takes too much work to run.", task=name)
         yield "slow-set-up", doubt
@@ -110,21 +101,6 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
             task=name,
         )
         yield "too-slow", doubt
-
-
-def _stand_ins_that_did_not_fit(attempt: Attempt) -> tuple[str, ...]:
-    """The reference's class lacks the attributes and the parameters that a student's adds."""
-    if attempt.rival is None:
-        return ()
-    aided, unaided = (attempt, attempt.rival) if attempt.stand_ins else (attempt.rival, attempt)
-    is_misfit = aided.run.session.borrows and _misfits(aided) - _misfits(unaided)
-    return aided.stand_ins if is_misfit else ()
-
-
-def _misfits(attempt: Attempt) -> set[tuple[str, tuple[int, ...]]]:
-    """The errors that an object of the wrong shape would cause, each with its line."""
-    crashes = (failure.reply.crash for failure in attempt.failures.values() if failure.reply)
-    return {(crash.kind, crash.lines) for crash in crashes if crash and crash.kind in _WRONG_SHAPE}
 
 
 def _way_to_the_disk(lines: Iterable[str]) -> str | None:

@@ -4,6 +4,7 @@ import ast
 import difflib
 import threading
 from collections import Counter
+from contextlib import ExitStack, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from shlex import quote
@@ -11,7 +12,7 @@ from typing import Any
 
 from grader.errors import InputError
 from grader.grading import inputs
-from grader.grading.checks import Checks
+from grader.grading.checks import BrokenCheck, Checks
 from grader.grading.outdated import is_outdated
 from grader.grading.package import forget_modules, part_of
 from grader.grading.reference import Reference, reference_of
@@ -20,6 +21,8 @@ from grader.grading.remembered import recall
 from grader.grading.solution import LEFT_OUT
 from grader.grading.task_list import any_task, bare_task, possible_tasks, task_of, tasks_for
 from grader.i18n import Message, Translator
+from grader.judge.allowance import OverLimit
+from grader.judge.attempts import Judge
 from grader.judge.failures import Failure
 from grader.judge.feedback import Picture
 from grader.judge.live.turns import Rehearsal
@@ -28,7 +31,7 @@ from grader.judge.player import RunDrawing
 from grader.judge.rubric import Rubric
 from grader.judge.student import Student
 from grader.judge.task_run import TaskRun
-from grader.judge.tasks import Check
+from grader.judge.tasks import Check, Task
 
 ONE_AT_A_TIME = threading.RLock()  # pytest's session is not made for threads.
 
@@ -55,6 +58,7 @@ class Exercise(Rubric):
         self.is_sound = False  # Once it is, its checks are those that the reference passed.
         self.remembered = recall(folder, self.code_fingerprint)
         self.rehearsals: dict[int, Rehearsal] = {}
+        self._fitting: dict[tuple[str, tuple[str, ...]], bool] = {}  # By a task and its stand-ins.
         if self.remembered:
             self.rehearsals = self.remembered.rehearsals
             self.data_files |= self.remembered.data_files
@@ -187,6 +191,14 @@ class Exercise(Rubric):
 
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
         return self.checks.run(check, run, self.rehearsals[check.item], may_skip=not self.is_sound)
+
+    def stand_ins_fit(self, task: Task, stand_ins: tuple[str, ...]) -> bool:
+        if (key := (task.name, stand_ins)) not in self._fitting:
+            self._fitting[key] = False
+            with suppress(OverLimit, BrokenCheck), ExitStack() as sessions:
+                judge = Judge(self, self.reference.source([self.solution.source]), sessions)
+                self._fitting[key] = judge.passes_with(task, stand_ins)
+        return self._fitting[key]
 
     @cached_property
     def run_drawing(self) -> RunDrawing | None:

@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from grader.errors import GraderFault
 from grader.feedback import Feedback, Graded
 from grader.flags import Flag
+from grader.grading.charged_twice import charged_twice
 from grader.grading.doubtful_passes import doubts_of_a_pass
 from grader.grading.doubts import doubts
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
@@ -75,6 +76,7 @@ class ProgramGrader:
                 )
             else:
                 flags += doubts_of_a_pass(attempt, judge, program)
+        flags += charged_twice(attempts, judge, self.exercise)
         if not own.outline.functions and not flags and _has_other_work(own.outline):
             note = _("The file has code, but none of the functions that were asked for.")
             flags.append(Flag("no-functions", note))

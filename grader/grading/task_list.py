@@ -69,10 +69,21 @@ def tasks_for(
             helpers=_among(others, solution.reached_by(name)),
             other_tasks_used=_among(others, used),
             needs_more_than_data=name in beyond_data,
+            has_state=name in solution.functions and _has_state(solution, name),
         )
         tasks.append(task)
     helpers = {other for task in tasks for other in (*task.helpers, *task.other_tasks_used)}
     return {task.name: replace(task, is_helper=task.name in helpers) for task in tasks}
+
+
+def _has_state(solution: Solution, name: str) -> bool:
+    """Whether the function, or something that it uses, sets a global or draws a random number."""
+    parts = (part for node in solution.needed_by({name}) for part in ast.walk(node))
+    return any(isinstance(part, ast.Global) or _imports_random(part) for part in parts)
+
+
+def _imports_random(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom) and "random" in ast.unparse(node).split()
 
 
 def _among(names: list[str], wanted: Collection[str]) -> tuple[str, ...]:

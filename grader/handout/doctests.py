@@ -38,7 +38,7 @@ def _true_examples(exercise: Exercise, task: str, text: str) -> list[doctest.Exa
 
 def plain_call(exercise: Exercise, task: str, source: str) -> Case | None:
     """`task(...)` or `print(task(...))`, with arguments that are written out."""
-    if exercise.tasks[task].is_borrowed:  # What it gives is more than a copy can show.
+    if not exercise.tasks[task].is_about_data:  # What it gives is more than a copy can show.
         return None
     try:
         call: Any = ast.parse(source, mode="eval").body

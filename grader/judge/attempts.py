@@ -137,7 +137,11 @@ class Judge:
         if aided is None or aided.share < unaided.share:
             return replace(unaided, rival=aided)
         # A borrowed class keeps its private parts to itself, which may be why the task failed.
-        is_telling = not aided.run.session.borrows and _evidence(aided) != _evidence(unaided)
+        is_telling = (
+            not aided.run.session.borrows
+            and _evidence(aided) != _evidence(unaided)
+            and self._rubric.stand_ins_fit(task, aided.stand_ins)
+        )
         if aided.share > unaided.share or is_telling:
             return replace(aided, rival=unaided)
         return replace(unaided, rival=aided)
@@ -197,6 +201,10 @@ class Judge:
                 return None
             self._sessions.push(unless_better.pop_all())
             return attempt
+
+    def passes_with(self, task: Task, stand_ins: tuple[str, ...]) -> bool:
+        """Whether the task passes with those helpers replaced, be they right or wrong."""
+        return not self.attempt(task, self._first_session(task, stand_ins), True).failures
 
     def fails_with(self, passed: Attempt, steps: Iterable[int]) -> bool:
         """Whether a task that passed no longer does when those steps run too."""

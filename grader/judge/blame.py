@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from grader.i18n import Message, _
-from grader.judge.cases import Reply, with_sorted_sets
+from grader.judge.cases import Reply
 from grader.judge.culprits import (
     CallMade,
     Unequal,
@@ -15,7 +15,8 @@ from grader.judge.culprits import (
 from grader.judge.expected import Expected
 from grader.judge.failures import Failure, Verdict, first_difference, returned_but, unfinished
 from grader.judge.guest.operations import CALL, LINES, SCRIPT
-from grader.judge.guest.specials import GET
+from grader.judge.guest.showing import shown
+from grader.judge.guest.specials import GET, SET
 from grader.judge.guest.values import plain, text_of
 from grader.judge.live.conversation import Endless
 from grader.judge.live.retelling import Retold, retell, texts_of_the_operands
@@ -45,10 +46,13 @@ def blame(
 
     `is_verdict` says that the check raised it on purpose, as `assert` does.
     """
+    # A wrong answer may lead the check on to a call that it should never have made.
+    odd = next((c for c in calls if c.turn and c.turn.right and not c.reply.exact), None)
     if crashed := next((call for call in calls if call.result is error), None):
-        return _failure_of(crashed, None, calls, run)
+        failure = _failure_of(crashed, None, calls, run)
+        is_misled = odd and odd is not crashed and _is_the_references_error(failure.reply)
+        return _failure_of(odd, error, calls, run) if odd and is_misled else failure
     if isinstance(error, Endless):
-        odd = next((c for c in calls if c.turn and c.turn.right and not c.reply.exact), None)
         return _failure_of(odd, error, calls, run) if odd else error
     if isinstance(error, Failure):
         return error
@@ -96,7 +100,9 @@ def _failure_of(
     reply = retold.reply
     if reply.case.kind == SCRIPT:
         return wrong_run(reply, run.expected)
-    if not reply.finished:
+    if error and turn and turn.answer.crash and turn.has_the_right_value:
+        failure = _beside_the_right_error(reply, turn, run.expected)
+    elif not reply.finished:
         failure = _wrong_error(reply, error)
     elif unraised:
         failure = wrong_answer(reply, run.expected, unraised)
@@ -108,16 +114,24 @@ def _failure_of(
             failure.what = _(
                 "{what} `{name}` is `{text}`.", what=failure.what, name=name, text=text
             )
-    failure.is_repeatable = retold.is_repeatable
+    failure.is_repeatable = retold.is_repeatable and not failure.has_the_right_error
     if turn and turn.is_exact and turn.has_one_list_twice:
         failure.hint = _("Several of its items are one and the same list, so they change together.")
-    if turn and turn.passes_on_an_error:
+    if turn and turn.passes_on_an_error and not failure.has_the_right_error:
         failure.hint = _(
             "A function that your code calls raised this error. What should happen then?"
         )
-    if turn and turn.case and reply.case.kind == LINES and _is_right_alone(turn, run):
+    is_patched = any(
+        c.turn and c.turn.operation == SET and _is_of_the_module(c.turn) for c in calls
+    )
+    if turn and reply.case.kind == LINES and not is_patched and _is_right_alone(turn, run):
         failure.after(())
     return failure
+
+
+def _is_the_references_error(reply: Reply | None) -> bool:
+    right = reply and reply.case.right
+    return bool(reply and right and reply.crash and reply.error() == right.error())
 
 
 def _unraised(error: BaseException | None, call: CallMade) -> str | None:
@@ -128,8 +142,12 @@ def _unraised(error: BaseException | None, call: CallMade) -> str | None:
 
 def _missing_name(turn: Turn) -> str | None:
     crash = turn.answer.crash
-    is_of_the_module = turn.operation == GET and turn.args[0] == {"other": ""}
-    return turn.args[1] if is_of_the_module and crash and crash.kind == "AttributeError" else None
+    is_a_look_up = turn.operation == GET and _is_of_the_module(turn)
+    return turn.args[1] if is_a_look_up and crash and crash.kind == "AttributeError" else None
+
+
+def _is_of_the_module(turn: Turn) -> bool:
+    return bool(turn.args[0] == {"other": ""})
 
 
 def _is_right_alone(turn: Turn, run: TaskRun) -> bool:
@@ -165,25 +183,42 @@ def _wrong_error(reply: Reply, error: BaseException | None) -> Failure:
     return Failure(what, reply, verdict=Verdict.WRONG if is_the_same_kind else Verdict.CRASHED)
 
 
+def _beside_the_right_error(reply: Reply, turn: Turn, expected: Expected) -> Failure:
+    """The call raised just what the reference does, so that is not what went wrong."""
+    what = _(
+        "`{call}` raised `{error}`, as it should. Something else that this check looks at is not "
+        "right.",
+        call=str(reply.case),
+        error=reply.quote(reply.error(), 300),
+    )
+    failure = Failure(what, reply)
+    if turn.has_other_files:
+        failure = _wrong_file(reply, turn)
+    elif turn.has_other_output:
+        failure = wrong_output(reply, expected)
+    failure.has_the_right_error = True
+    return failure
+
+
 def _wrong_file(reply: Reply, turn: Turn) -> Failure:
     assert turn.right is not None
     mine, right, call = turn.answer.files, turn.right.files, str(reply.case)
     name = next(name for name in [*right, *mine] if mine.get(name) != right.get(name))
-    shown = reply.quote(name)
+    file = reply.quote(name)
     if name not in mine:
         what = _(
             "`{call}` did not create or change the file `{name}`. It should hold `{right}`.",
             call=call,
-            name=shown,
+            name=file,
             right=reply.quote(repr(right[name]), 200),
         )
     elif name not in right:
-        what = _("`{call}` should not create or change the file `{name}`.", call=call, name=shown)
+        what = _("`{call}` should not create or change the file `{name}`.", call=call, name=file)
     else:
         what = _(
             "After `{call}`, the file `{name}` holds `{text}`. It should hold `{right}`.",
             call=call,
-            name=shown,
+            name=file,
             text=reply.quote(repr(mine[name]), 200),
             right=reply.quote(repr(right[name]), 200),
         )
@@ -216,8 +251,8 @@ def _wrong_result(
     if right and isinstance(error, Unequal) and demands_the_right_answer(error, call):
         wanted = [right.value] if right.finished else wanted  # Fewer lines may have another.
     if wanted:
-        shown = reply.quote(text_of(wanted[0], with_sorted_sets), 160)
-        return returned_but(reply, _("it should return `{right}`", right=shown))
+        answer = reply.quote(text_of(wanted[0], shown), 160)
+        return returned_but(reply, _("it should return `{right}`", right=answer))
     failure = wrong_answer(reply, expected)
     failure.allows_other_answers = True
     is_another = (
@@ -251,7 +286,7 @@ def _nothing_seen(reply: Reply, turn: Turn) -> Failure:
         call=call,
         value=reply.show(reply.sent),
     )
-    if turn.right and turn.right.kind not in ("", turn.answer.kind):
+    if turn.right and turn.has_another_kind:
         what = _(
             "{what} Its type is `{kind}`. With a right program it is `{right}`.",
             what=what,

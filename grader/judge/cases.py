@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from grader.judge.decoder import converted
 from grader.judge.guest.digests import digest
 from grader.judge.guest.operations import CALL, LINES, OPERATIONS
+from grader.judge.guest.showing import shown
 from grader.judge.guest.values import rebuilt
 from grader.judge.responses import Crash, ScriptRun
 from grader.judge.runner import Trap
 from grader.text import one_line
 
 _MOST_LINES_SHOWN = 30
-_LONGEST_SORTED = 10_000  # Characters. Only the first few of a value are ever shown.
 
 
 class Hidden(BaseException):
@@ -143,10 +142,7 @@ class Reply:
 
     def show(self, sent: Any) -> str:
         """A value that the guest sent, as the student would write it."""
-        try:
-            return self.quote(with_sorted_sets(rebuilt(sent))[:200], 160)
-        except ValueError:  # A number with more digits than Python will write.
-            return "..."
+        return self.quote(shown(rebuilt(sent))[:200], 160)
 
     def quote(self, text: str, limit: int = 120) -> str:
         """The student's text, fit to be shown."""
@@ -156,24 +152,6 @@ class Reply:
         if self.crash is None:
             return ""
         return one_line(f"{self.crash.kind}: {self.crash.message}".removesuffix(": "))
-
-
-def with_sorted_sets(value: Any, depth: int = 5) -> str:
-    """Its `repr`, but the same in every process, where the order of a set of strings is not.
-
-    >>> with_sorted_sets({"vowels": {"e", "a"}})
-    "{'vowels': {'a', 'e'}}"
-    """
-    text = repr(value)
-    if not depth or "{" not in text or len(text) > _LONGEST_SORTED:
-        return text
-    inner = partial(with_sorted_sets, depth=depth - 1)
-    if type(value) is set:
-        is_of_numbers = all(type(item) in (int, float) for item in value)
-        return text if is_of_numbers else "{" + ", ".join(sorted(map(inner, value))) + "}"
-    if type(value) is dict:
-        return "{" + ", ".join(f"{key!r}: {inner(item)}" for key, item in value.items()) + "}"
-    return "[" + ", ".join(map(inner, value)) + "]" if type(value) is list else text
 
 
 def script_run(reply: Reply) -> ScriptRun | None:

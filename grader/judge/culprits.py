@@ -37,7 +37,9 @@ def culprit_of(error: BaseException, calls: list[CallMade]) -> CallMade:
     demanded = [call for call in odd if demands_the_right_answer(error, call)]
     unknown = [call for call in near if not call.reply.exact]
     odd = odd or [call for call in calls if call.turn and call.turn.has_other_callbacks][:1]
-    return [*compared[-1:], *demanded[:1], *odd[-1:], *unknown[-1:], *near[-1:], calls[-1]][0]
+    # If nothing stands out in a conversation, its last turn is best, since its lines show them all.
+    rest = [call for call in near if call.turn is None or call.turn.has_another_kind]
+    return [*compared[-1:], *demanded[:1], *odd[-1:], *unknown[-1:], *rest[-1:], calls[-1]][0]
 
 
 def _is_odd(call: CallMade) -> bool:

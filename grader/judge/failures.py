@@ -51,6 +51,7 @@ class Failure(BaseException):
         self.doubt: Message | None = None  # Why a person should look.
         self.allows_other_answers = False  # The check may accept more than the reference's.
         self.is_about_output = False  # Its value is right, and what it printed is not.
+        self.has_the_right_error = False  # It raised as it should, and something else is wrong.
         self.is_vague = False  # No call was seen to be wrong.
         self.is_repeatable = True  # Running the reply's case shows it again.
         self.lines: tuple[int, ...] = ()  # Where the program broke a rule.

@@ -61,6 +61,10 @@ class Rubric(ABC):
     def run_check(self, check: Check, run: TaskRun) -> Failure | None:
         """None means that it is passed. It may raise `Skipped`."""
 
+    def stand_ins_fit(self, task: Task, stand_ins: tuple[str, ...]) -> bool:
+        """Whether a right program passes with them. A helper may share state with its callers."""
+        return True
+
     @property
     def run_drawing(self) -> RunDrawing | None:
         """The exercise's picture beside the steps of a student's own run."""

@@ -29,12 +29,18 @@ class Task:
     kind: str = FUNCTION
     blanks: tuple[str, ...] = ()  # For a class, the methods that the skeleton leaves empty.
     needs_more_than_data: bool = False  # Objects or callbacks go in, or come out.
+    has_state: bool = False  # The reference's may answer one call in two ways.
     other_tasks_used: tuple[str, ...] = ()  # Its checks use these too.
+
+    @property
+    def is_about_data(self) -> bool:
+        """Whether it is a function that takes and gives only plain data."""
+        return self.kind == FUNCTION and not self.needs_more_than_data
 
     @property
     def is_borrowed(self) -> bool:
         """Whether its stand-in is the reference's own, reached through mirrors."""
-        return self.kind != FUNCTION or self.needs_more_than_data
+        return self.has_state or not self.is_about_data
 
     @property
     def required(self) -> int:

@@ -31,7 +31,7 @@ def trouble_of(failure: Failure, run: TaskRun, stepped: Stepped | None = None) -
     reply, function = failure.reply, run.function
     if function and function.error:
         return _at(Origin(function.error[0], "SyntaxError", function.error[1]), run)
-    if reply is None or reply.finished:
+    if reply is None or reply.finished or failure.has_the_right_error:
         return (reply and stepped and _without_a_value(reply, run, stepped)) or Trouble(
             failure.lines
         )

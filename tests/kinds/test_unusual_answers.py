@@ -295,3 +295,66 @@ def test_a_refusal_names_the_way_that_is_not_supported(tmp_path, line, said):
     lesson = Lesson(tmp_path, reference, f"def test_it(capsys):\n    {line}\n")
     with pytest.raises(InputError, match=said):
         lesson.grade(reference)
+
+
+def test_a_number_too_long_for_python_to_write_is_rounded(tmp_path):
+    checks = "from work import double\ndef test_huge(): assert double(10**5000) == 2 * 10**5000"
+    said = Lesson(tmp_path, "def double(n): return 2 * n", checks).told(
+        "def double(n): return 3 * n"
+    )
+    assert "double(1.00000e+5000) returned 3.00000e+5000, but it should return 2.00000e" in said
+
+
+def test_an_error_that_an_earlier_answer_led_to_is_blamed_on_that_answer(tmp_path):
+    reference = """
+        class Queue:
+            def __init__(self, items):
+                self.items, self.size = items, len(items)
+
+            def get(self):
+                self.size -= 1
+                return self.items.pop(0)
+
+            def __len__(self):
+                return self.size
+    """
+    checks = """
+        from work import Queue
+
+        def test_drains():
+            queue, taken = Queue([1, 2]), []
+            while len(queue):
+                taken.append(queue.get())
+            assert taken == [1, 2]
+    """
+    lesson = Lesson(tmp_path, reference, checks)
+    assert lesson.told(lesson.changed("self.size -= 1", "pass")).startswith("len(queue) returned 2")
+
+
+def test_an_exit_that_the_check_wants_is_not_blamed(tmp_path):
+    reference = "import sys\ndef main():\n    print('usage', file=sys.stderr)\n    sys.exit(2)"
+    checks = """
+        import pytest
+        from work import main
+
+        def test_usage(capsys):
+            with pytest.raises(SystemExit):
+                main()
+            assert "usage" in capsys.readouterr().err
+    """
+    lesson = Lesson(tmp_path, reference, checks)
+    said = lesson.told(lesson.changed("'usage'", "'help'"))
+    assert "raised SystemExit: 2, as it should" in said and "ends the whole program" not in said
+
+
+def test_a_patch_is_not_taken_for_an_earlier_call(tmp_path):
+    checks = """
+        import work
+
+        def test_patched(monkeypatch):
+            monkeypatch.setattr(work, "RATE", 3, raising=False)
+            assert work.price(2) == 6
+    """
+    lesson = Lesson(tmp_path, "RATE = 2\ndef price(n): return RATE * n", checks)
+    said = lesson.told("RATE = 2\ndef price(n): return RATE**n")
+    assert "price(2) returned 9" in said and "first call" not in said

@@ -35,6 +35,7 @@ from .mirrors import (
     outline_of,
 )
 from .sharing import SHAREABLE, SharedContainers
+from .specials import METHOD
 from .values import MAX_ITEMS, Handle, Other
 
 RETURN, RAISE = "return", "raise"
@@ -69,7 +70,7 @@ _COPIED: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "path": (PurePath.as_posix, Path),
     "ellipsis": (lambda _value: None, lambda _none: ...),
     "NotImplementedType": (lambda _value: None, lambda _none: NotImplemented),
-    "traceback": (lambda _value: None, lambda _none: None),
+    "traceback": (lambda _value: None, lambda _none: _a_traceback()),
 }
 
 
@@ -134,8 +135,15 @@ class Link(ABC):
 
     def bind(self, instance: object, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
         """Make the real object behind an instance of a class that was derived from a mirror."""
-        base = next(filter(self.is_mirror, type(instance).__mro__))
-        self._bound[id(instance)] = instance, base(*args, **keywords)
+        self._bound[id(instance)] = instance, self.real_class_for(instance)(*args, **keywords)
+
+    def real_class_for(self, instance: object) -> type:
+        return next(filter(self.is_mirror, type(instance).__mro__))
+
+    def inherited(self, instance: object, method: str) -> Callable[..., Any]:
+        """The base class's own method, for such an instance."""
+        real = self.bound_to(instance)
+        return lambda *args, **keywords: self.request(METHOD, (real, method, *args), keywords)
 
     def bound_to(self, instance: object) -> Any:
         return self._bound.get(id(instance), (None, None))[1]
@@ -221,6 +229,14 @@ class Link(ABC):
         if type(content) in SHAREABLE:
             self.shared.add(content, key)
         return Other("[...]") if content is None else content
+
+
+def _a_traceback() -> types.TracebackType | None:
+    """The other side's cannot be copied, but an `__exit__` may test whether it is given one."""
+    try:
+        raise RuntimeError
+    except RuntimeError as error:
+        return error.__traceback__
 
 
 def may_be_raised(error: object) -> bool:

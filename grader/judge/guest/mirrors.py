@@ -41,6 +41,8 @@ class Wire(Protocol):
 
     def bound_to(self, instance: object) -> Any: ...
 
+    def inherited(self, instance: object, method: str) -> Callable[..., Any]: ...
+
 
 def outline_of(cls: type) -> list[Any]:
     """All that `mirror_class` needs of a real class. Names are joined, to keep messages short."""
@@ -148,7 +150,7 @@ def _forwarding(special: str) -> Callable[..., Any]:
 
 
 def _calling(method: str) -> Callable[..., Any]:
-    return lambda self, /, *args, **keywords: _request(METHOD, self, method, *args, **keywords)
+    return lambda self, /, *args, **keywords: _wire(self).inherited(self, method)(*args, **keywords)
 
 
 def _attribute(target: object, name: str) -> Any:

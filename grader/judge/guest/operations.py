@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from .files import MemoryFiles
 from .loader import Loader
 from .scripts import as_command, run_script
+from .showing import shown
 
 CALL = "call"
 DOCTEST = "doctest"
@@ -44,7 +45,7 @@ def _call(loader: Loader, task: str, args: Args, keywords: Names) -> Any:
 
 
 def _call_as_code(task: str, args: Args, keywords: Names) -> str:
-    given = [*map(repr, args), *(f"{name}={value!r}" for name, value in keywords.items())]
+    given = [*map(shown, args), *(f"{name}={shown(value)}" for name, value in keywords.items())]
     return f"{task}({', '.join(given)})"
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 GET, SET, DELETE, METHOD, TAKE = "get", "set", "delete", "method", "take"
+DERIVE = "derive"
 
 
 class Special(NamedTuple):

@@ -2,9 +2,10 @@
 
 import dataclasses
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from grader.i18n import _
@@ -15,7 +16,7 @@ from grader.judge.guest.digests import digest
 from grader.judge.guest.link import RAISE, Utterance, may_be_raised
 from grader.judge.guest.mirrors import IS_A_METHOD, MirrorClass
 from grader.judge.guest.operations import CALL, OPERATIONS
-from grader.judge.guest.specials import GET, METHOD, SPECIALS, TAKE
+from grader.judge.guest.specials import DERIVE, GET, METHOD, SPECIALS, TAKE
 from grader.judge.guest.stand_ins import Unanswered
 from grader.judge.guest.values import MAX_ITEMS, Other, text_of
 from grader.judge.libraries import is_a_library, is_the_exercises
@@ -70,6 +71,25 @@ class Conversation(HostLink):
             return self.request(GET, (MODULE, name), {})
         with self.unpacking():
             return self._named(name, self.request(GET, (MODULE, name), {}))
+
+    def real_class_for(self, instance: object) -> type:
+        """A subclass in the sandbox, so that the program's own calls reach the check's methods."""
+        base, cls = super().real_class_for(instance), type(instance)
+        if self._rehearsal.is_running and (name := self._describer.names.get(id(base))):
+            self._rehearsal.names.add(name)
+        own = (vars(other) for other in cls.__mro__ if not self.is_mirror(other))
+        names = {name for found in own for name in found if type(found[name]) is FunctionType}
+        methods = tuple((n, getattr(instance, n)) for n in sorted(names) if not n.startswith("_"))
+        if not methods:
+            return base
+        with self.unpacking():
+            derived: type = self.request(DERIVE, (base, cls.__name__, methods), {})
+        self._describer.names[id(derived)] = f"<{cls.__name__}, a subclass of {base.__name__}>"
+        return derived
+
+    def inherited(self, instance: object, method: str) -> Callable[..., Any]:
+        base, real = super().real_class_for(instance), self.bound_to(instance)
+        return lambda *args, **keywords: self.request(METHOD, (base, method, real, *args), keywords)
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if operation in OPERATIONS:
@@ -205,7 +225,7 @@ class Conversation(HostLink):
         name = describer.names.get(id(args[0]))
         if self._rehearsal.is_running and (name or operation in OPERATIONS):
             self._rehearsal.names.add((name or args[0]).partition(".")[0])
-        if operation == "__call__" and name:
+        if operation == "__call__" and name and not name.startswith("<"):
             operation, args = CALL, (name, *args[1:])
         describer.saw_only_data = True
         sent = list(map(describer.argument, args))

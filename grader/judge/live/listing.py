@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any
 
 from grader.judge.guest.operations import CALL, OPERATIONS
+from grader.judge.guest.showing import shown
 from grader.judge.guest.specials import DELETE, GET, METHOD, SET, SPECIALS, TAKE
 from grader.judge.guest.values import rebuilt
 from grader.judge.live.turns import MARK, RESULT, Callbacks, Loan, Turn
@@ -224,11 +225,7 @@ def _as_a_table(answers: Callbacks) -> str | None:
 
 
 def _literal(sent: Any) -> str:
-    try:
-        text = repr(rebuilt(sent))
-    except ValueError:  # A number with more digits than Python will write.
-        return "..."
-    return re.sub(r"\bdatetime\.(?=date|time)", "dt.", text)
+    return re.sub(r"\bdatetime\.(?=date|time)", "dt.", shown(rebuilt(sent)))
 
 
 def _uses_in(turn: Turn) -> list[str | int]:

@@ -108,6 +108,11 @@ class Turn:
         return self.has_the_right_value and not (self.has_other_files or self.has_other_output)
 
     @property
+    def has_another_kind(self) -> bool:
+        """Its result is of another type than the reference's, which may well be right."""
+        return self.right is not None and self.right.kind not in ("", self.answer.kind)
+
+    @property
     def passes_on_an_error(self) -> bool:
         """Whether it ended with the exception that one of the check's callbacks had raised."""
         is_pythons_own = is_known(type(self.result)) and isinstance(self.result, Exception)
