@@ -13,7 +13,10 @@ WORK_CHANGED = "work-changed"
 
 
 def on_its_scale(history: History, entry: Entry, scale: float) -> tuple[History, Flag | None]:
-    """As `followed`, for a score that stayed as it was while the scale changed. Call it first."""
+    """Flag a manual score that stayed the same while the scale changed.
+
+    Call it before `followed`, which overwrites `manual_score`.
+    """
     before = history.manual_scale if entry.score == history.manual_score else None
     if not entry.score or before in (None, scale):
         return replace(history, manual_scale=scale if entry.score else None), None

@@ -4,19 +4,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from grader.flags import Flag
+from grader.grading.exercise import Exercise
 from grader.i18n import Message, _
 from grader.judge.allowance import OverLimit
 from grader.judge.attempts import Attempt, Judge
+from grader.judge.function_texts import function_around
 from grader.judge.guest.outline import CLASS
 from grader.judge.rubric import Rubric
+from grader.judge.source import Source
 
 _WRONG_SHAPE = {"AttributeError", "TypeError"}
 
 
-def charged_twice(attempts: dict[str, Attempt], judge: Judge, rubric: Rubric) -> Iterator[Flag]:
+def charged_twice(attempts: dict[str, Attempt], judge: Judge, exercise: Exercise) -> Iterator[Flag]:
     failed = [attempt for attempt in attempts.values() if attempt.failures]
     for attempt in failed:
-        if doubt := _doubt_of_the_stand_ins(attempt, rubric):
+        if doubt := _doubt_of_the_stand_ins(attempt, exercise):
             task = attempt.run.task.name
             yield Flag("charged-twice", doubt, subject=task, tasks=(task,))
     for name, attempt in attempts.items():
@@ -29,6 +32,24 @@ def charged_twice(attempts: dict[str, Attempt], judge: Judge, rubric: Rubric) ->
                 tasks=", ".join(spoilt),
             )
             yield Flag("charged-twice", doubt, subject=name, tasks=spoilt)
+    for name in filter(exercise.solution.is_given, exercise.solution.functions):
+        users = tuple(
+            a.run.task.name for a in failed if a.run.function and name in a.run.function.uses
+        )
+        if len(users) > 1 and not _is_as_given(name, judge.own.source, exercise):
+            doubt = _(
+                "{helper} is not as it was handed out, and {tasks} use it. One mistake may have "
+                "cost points in each.",
+                helper=name,
+                tasks=", ".join(users),
+            )
+            yield Flag("charged-twice", doubt, subject=name, tasks=users)
+
+
+def _is_as_given(name: str, source: Source, exercise: Exercise) -> bool:
+    last_lines = [step.last for step in source.outline.steps if step.defines == name]
+    text = function_around(source.lines, last_lines[-1] - 1) if last_lines else ()
+    return text in exercise.reference.right_functions
 
 
 def _doubt_of_the_stand_ins(attempt: Attempt, rubric: Rubric) -> Message | None:
@@ -67,5 +88,5 @@ def _spoilt_by(helper: str, failed: list[Attempt], judge: Judge) -> tuple[str, .
     with suppress(OverLimit):
         if len(users) > 1:
             cleared = [a for a in users if judge.passes_with(a.run.task, (*a.stand_ins, helper))]
-            return tuple(attempt.run.task.name for attempt in cleared) if cleared[1:] else ()
+            return tuple(attempt.run.task.name for attempt in cleared) if len(cleared) > 1 else ()
     return ()

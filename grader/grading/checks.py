@@ -128,7 +128,7 @@ class Checks:
         return f"{item.path}, line {(item.location[1] or 0) + 1}"
 
     def likely_cause(self, check: Check) -> str:
-        """Of its last run's failure on the reference, to be added to a refusal. It may be empty."""
+        """Why the reference may have failed this check in its last run, or an empty text."""
         item: Any = self._session.items[check.item]
         return unsupported.likely_cause(item.function, self.calls_made[check.item])
 

@@ -35,18 +35,18 @@ def doubts_of_a_pass(attempt: Attempt, judge: Judge, program: Program) -> Iterat
 
 
 def _early_suspects(attempt: Attempt) -> list[int]:
-    """The steps above the task's functions, where there is nothing to try out yet.
+    """The task's suspects that stand above every task which they may change.
 
-    One that only takes a built-in's name, as `list = [3, 5]` does, sets nothing up.
+    There is nothing for them to try out yet. One that only takes a built-in's name, as
+    `list = [3, 5]` does, sets nothing up.
     """
-    run, outline = attempt.run, attempt.run.session.outline
-    if run.function is None:
-        return []
-    used = (outline.functions[task] for task in run.function.reaches if task in outline.functions)
-    top = min(function.line for function in (run.function, *used))
-    steps = {at: outline.steps[at] for at in outline.suspects.get(run.task.name, ())}
-    return [
-        at
-        for at, step in steps.items()
-        if step.line < top and not (step.defines or vars(builtins).keys() & step.gives)
-    ]
+    outline, early = attempt.run.session.outline, []
+    for at in outline.suspects.get(attempt.run.task.name, ()):
+        step = outline.steps[at]
+        changed = [
+            f for task, f in outline.functions.items() if at in outline.suspects.get(task, ())
+        ]
+        is_above = all(step.line < function.line for function in changed)
+        if is_above and not (step.defines or vars(builtins).keys() & step.gives):
+            early.append(at)
+    return early

@@ -67,7 +67,7 @@ def _doubts_of_the_run(attempt: Attempt) -> Iterator[tuple[str, Message]]:
     is_meant_to = any(reply.case.kind != CALL for reply in run.seen.values() if reply.crash)
     if any(crash.kind in _NO_FILES for crash in crashes) and not is_meant_to:
         yield "uses-files", _("{task} reads or writes a file, and the sandbox has none.", task=name)
-    elif run.function and (way := _way_to_the_disk(session.source.lines)):
+    elif run.function and (way := _way_to_the_disk(session.source.own_lines)):
         doubt = _(
             "{task} may need {name}, which does not work in the sandbox.", task=name, name=way
         )

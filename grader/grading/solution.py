@@ -88,6 +88,16 @@ class Solution:
         methods = [m for m in methods if "NotImplementedError" not in names_in(m.body[-1])]
         return tuple(m.name for m in methods if self.has_a_region(m) or not self.regions)
 
+    def skeleton_of(self, name: str) -> str:
+        """A function or a class with markers inside it, as students get it. Otherwise, empty."""
+        node = self.definitions.get(name)
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef) or not self.has_a_region(node):
+            return ""
+        if any(node.lineno in region for region in self.regions):
+            return ""
+        lines = self.without_the_regions()[first_line(node) - 1 : self.end_of(node)]
+        return "\n".join(line for line in lines if line != LEFT_OUT)
+
     def documented_parts(self, tasks: Iterable[str]) -> list[ast.FunctionDef | ast.ClassDef]:
         """The tasks that can have a docstring, and the methods of those that are classes."""
         nodes = [self.definitions.get(task) for task in tasks]

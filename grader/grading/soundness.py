@@ -136,6 +136,8 @@ def _require_nothing_for_the_skeleton(exercise: Exercise, sessions: ExitStack) -
     if solution.regions:
         lines = solution.without_the_regions()
     skeleton = "\n".join(line for line in lines if line != LEFT_OUT)
+    # As it stands it would count as not written, but the least edit would earn those points.
+    skeleton = skeleton.replace("raise NotImplementedError ", "raise NotImplementedError() ")
     judge = Judge(exercise, exercise.reference.source([skeleton]), sessions)
     for task in exercise.tasks.values():
         run = judge.run_of(task, judge.own)

@@ -29,6 +29,7 @@ class CheckSurroundings(Surroundings):
         self._folder, self._rehearsal = folder, rehearsal
         self._streams = sys.stdout, sys.stderr
         self._seed, self._is_seeded = random.seed, False
+        self._state: object = None
         random.seed = self._seed_for_the_program_too
         followed = {*_ALWAYS_FOLLOWED, *imported} & sys.stdlib_module_names - {"sys"}
         modules = {name: vars(sys.modules[name]) for name in sorted(followed & sys.modules.keys())}
@@ -47,9 +48,10 @@ class CheckSurroundings(Surroundings):
         self._seed(*args, **keywords)
         self._is_seeded = True
 
-    def new_seed(self) -> object:
-        is_new, self._is_seeded = self._is_seeded, False
-        return random.getstate() if is_new else None
+    def seed(self) -> object:
+        if self._is_seeded:
+            self._state, self._is_seeded = random.getstate(), False
+        return self._state
 
     def share(self, path: Path) -> None:
         """A temporary file or folder, which the check has made."""

@@ -96,6 +96,7 @@ def bare_task(name: str, solution: Solution, settings: Settings) -> Task:
     assert kind is not None
     aliases = settings.aliases.get(name, ())
     task = Task(name, 0, (), (), False, aliases=aliases, kind=kind, blanks=solution.blanks(name))
+    task = replace(task, skeleton=solution.skeleton_of(name))
     if (node := solution.functions.get(name)) is None:
         return task
 

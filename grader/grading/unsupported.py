@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 _USE_RUN = "To run the program as a script, call run(student), after `from grader import run`"
 _OUT_OF_REACH = "It cannot reach the program, which runs in a sandbox"
+_USE_A_RULE = f"{_OUT_OF_REACH}. See must_recurse and must_not_call"
 
 # By a pattern in the check's code.
 _ADVICE = {
-    r"\b(runpy|subprocess|run_module|run_path|reload|os\.system)\b": _USE_RUN,
-    r"\b(inspect|getsource|__code__)\b": f"{_OUT_OF_REACH}. See must_recurse and must_not_call",
+    r"(?<!\.)\b(runpy|subprocess|run_module|run_path|(importlib\.)?reload|os\.system)\b": _USE_RUN,
+    r"(?<!\.)\binspect(?=\.)|\b(getsource|__code__)\b": _USE_A_RULE,
     r"\b(caplog|assertLogs|warns|recwarn|assertWarns|setenv|environ)\b": _OUT_OF_REACH,
 }
 

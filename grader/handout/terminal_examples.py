@@ -14,6 +14,7 @@ import re
 import shlex
 import textwrap
 from collections.abc import Iterator
+from itertools import takewhile
 
 from grader.errors import InputError
 from grader.grading.exercise import Exercise
@@ -23,6 +24,7 @@ from grader.judge.responses import ScriptRun
 from grader.text import one_line
 
 _EXAMPLE = re.compile(r"(?m)^[ \t]*\$ .*(?:\n.*\S.*)*")
+_COMMAND = re.compile(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)")  # With what it shows.
 _RUNS_IT = re.compile(r"(python3?|py) ")
 
 
@@ -30,20 +32,28 @@ def script_examples(exercise: Exercise) -> Iterator[Case]:
     for example in _EXAMPLE.findall(ast.get_docstring(exercise.solution.tree) or ""):
         files: dict[str, str] = {}
         run: ScriptRun | None = None
-        for command, shown in re.findall(
-            r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", textwrap.dedent(example) + "\n"
-        ):
+        session = _COMMAND.findall(textwrap.dedent(example) + "\n")
+        for at, (command, shown) in enumerate(session):
             words = _words(command, exercise)
             if _RUNS_IT.match(command):
                 case, run = _run_that_shows(shown, tuple(words[2:]), files, exercise)
                 _require(shown, "".join(run.dialogue) + run.stderr, command, exercise)
                 files = dict(run.files)
-                yield case
+                yield _with_the_files_shown(
+                    case, [later for later, _ in session[at + 1 :]], exercise
+                )
             elif words[0] == "cat" and run is None:
                 files[words[1]] = shown
             elif run:
                 now = run.files.get(words[1], "") if words[0] == "cat" else str(run.returncode)
                 _require(shown, now, command, exercise)
+
+
+def _with_the_files_shown(case: Case, commands: list[str], exercise: Exercise) -> Case:
+    """A student is held only to the files that the example shows before its next run."""
+    after = takewhile(lambda command: not _RUNS_IT.match(command), commands)
+    shown = tuple(words[1] for command in after if (words := _words(command, exercise))[0] == "cat")
+    return exercise.reference.operation(SCRIPT, case.task, *case.args, **case.keywords, only=shown)
 
 
 def _words(command: str, exercise: Exercise) -> list[str]:
@@ -65,19 +75,27 @@ def _run_that_shows(
     shown: str, args: tuple[str, ...], files: dict[str, str], exercise: Exercise
 ) -> tuple[Case, ScriptRun]:
     """Whenever the reference waits for input, the rest of that line of the example is typed."""
-    reference, typed = exercise.reference, ""
-    while True:
+    reference, lines, typed = exercise.reference, shown.splitlines(), ""
+
+    def run_with(typed: str) -> tuple[Case, ScriptRun]:
         case = reference.operation(SCRIPT, exercise.stem, *args, stdin=typed, files=files)
         reference.answer((case,))
-        run = script_run(case.right) if case.right else None
-        if run is None:
+        if (run := script_run(case.right) if case.right else None) is None:
             raise InputError(f"the reference does not come to an end on the example `{case}`")
+        return case, run
+
+    while (run := run_with(typed)[1]).waited_for_more:
         screen = "".join(run.dialogue[: 1 + 2 * typed.count("\n")])
         before, rest = screen.count("\n") - _empty_lines(screen), screen.rpartition("\n")[2]
-        lines = shown.splitlines()
-        if not (run.waited_for_more and before < len(lines)):
-            return case, run
+        if before >= len(lines):
+            break
         typed += lines[before][len(rest) :] + "\n"
+    # A script that reads all its input first is always waiting. Its input is the first few lines.
+    beginnings = ["".join(f"{line}\n" for line in lines[:count]) for count in range(len(lines))]
+    for case, other in map(run_with, [typed, *beginnings] if run.waited_for_more else []):
+        if reference.tidy_lines("".join(other.dialogue)) == reference.tidy_lines(shown):
+            return case, other
+    return run_with(typed)
 
 
 def _empty_lines(screen: str) -> int:

@@ -278,7 +278,7 @@ class _Search:
         return next((s for s in self._session.outline.steps if s.line <= line <= s.last), None)
 
     def _is_sound(self, edit: EditFound) -> bool:
-        """It may be forged. And a slip is never in a function that is just as the reference's."""
+        """Refuse an edit that the guest may have forged, or one in a function that is right."""
         if edit.kind not in TO_QUESTION or self._statement_at(edit.line) is None:
             return False
         function = function_around(self._lines, edit.line - 1)

@@ -65,6 +65,7 @@ class Source:
                 "names": [name, *task.aliases],
                 "helpers": task.helpers,
                 "blanks": task.blanks,
+                "skeleton": task.skeleton,
             }
             for name, task in tasks.items()
         }
@@ -84,8 +85,9 @@ class Source:
         if isinstance(outline, Trap):
             raise OverLimit(_TOO_DEEP if outline is Trap.STACK else _TOO_LONG)
         self.outline = outline
-        own = (line for step in outline.steps for line in self.lines[step.line - 1 : step.last])
-        self.has_imports = any(map(_IMPORTS.search, own))
+        # Without the handout's own, such as the notebook's first cell.
+        self.own_lines = [line for s in outline.steps for line in self.lines[s.line - 1 : s.last]]
+        self.has_imports = any(map(_IMPORTS.search, self.own_lines))
 
     def instance(self) -> Instance:
         """One in which no student code has run."""

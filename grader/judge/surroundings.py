@@ -18,8 +18,8 @@ class Surroundings:
         """The parts of Python that the check has replaced, such as `input`."""
         return []
 
-    def new_seed(self) -> object:
-        """The state of `random`, if the check has seeded it since this was last asked."""
+    def seed(self) -> object:
+        """The state of `random`, if the check has seeded it. Each seeding gives a new object."""
         return None
 
     def files(self, arguments: tuple[Any, ...]) -> tuple[str | None, Files]:

@@ -9,8 +9,9 @@ from grader.judge.program import Program
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
 
+# An indented statement in a comment. A heading will not do, since "if it is even:" may be English.
 _CODE_IN_A_COMMENT = re.compile(
-    r"\s*#\s*(return [\w.]*[(\[]|(for|while|if) .*:\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
+    r"(\s+#\s*|#\s{2,})(return [\w.]*[(\[]|return \w+\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
 )
 
 
@@ -77,24 +78,24 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
 
 
 def body_in_comments(run: TaskRun) -> int | None:
-    """The first of the comments under an empty function's `def`, if they look like its code."""
+    """The first comment under an empty function's `def` that looks like a line of its code."""
     lines, steps = run.session.source.lines, run.session.outline.steps
     for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
         below = takewhile(lambda line: line[:1] in " \t#", lines[stub.line :])
-        comments = [
-            at for at, line in enumerate(below, stub.line + 1) if _CODE_IN_A_COMMENT.match(line)
-        ]
-        if comments[1:] or any("return" in lines[at - 1] for at in comments):
-            return comments[0]
+        for at, line in enumerate(below, stub.line + 1):
+            if _CODE_IN_A_COMMENT.match(line):
+                return at
     return None
 
 
 def empty_helper(run: TaskRun) -> Absence | None:
-    """A function of the student's own that the task uses, and that has no code."""
+    """A function of the student's own that has no code, though the task uses its result."""
     outline, own = run.session.outline, run.function.own_names if run.function else ()
     last = {step.defines: step for step in outline.steps if step.defines in own}
     for name, step in last.items():
-        if step.is_stub and name not in outline.names.values():
+        result_used = re.compile(rf"\s*(?!def |#)\S.*\b{re.escape(str(name))}\(")
+        is_needed = step.is_stub and any(map(result_used.match, run.session.source.lines))
+        if is_needed and name not in outline.names.values():
             what = _(
                 "`{task}` uses `{helper}`, which has no code yet.", task=run.spelling, helper=name
             )

@@ -76,6 +76,8 @@ SHAPES = {
     "a constant changed beforehand": f"REINA = 'R'\nREINA = '*'\n{WITH_CONSTANT}",
     "a list that a try-out empties": f"LADOS = []\nLADOS.append('*')\n{WITH_CONSTANT}LADOS.pop()\n".replace("= REINA", "= LADOS[0]"),
     "a later def list": REFERENCE + "def list(x):\n    print(x)\nlist([1])\n",
+    "a def list for the demo": REFERENCE + "def list(x):\n    print(x)\ndef demo():\n    list([1])\ndemo()\n",
+    "a try-out of one task above another": f"REINA = '*'\n{WITH_CONSTANT}".replace("def hayConflicto", "REINA = 'Q'\ndef hayConflicto"),
     "an own def abs": changed("abs(columna - c)", "abs(columna, c)") + "def abs(a, b):\n    return max(a - b, b - a)\n",
     "a function that exec makes": program(f"exec({ONLY_DRAWING!r})", ["pintaTablero"]),
     "a stray brace": changed("    return False\n", "    return False\n}\n"),
@@ -268,6 +270,12 @@ def test_full_marks_for_want_of_a_statement_above_the_functions_are_listed(set_u
     result = graded(f"REINA = '*'\n{set_up}\n{WITH_CONSTANT}")
     [note] = result.report.attention
     assert losses(result) == {} and "If it is set-up, the work is wrong." in note
+
+
+def test_so_are_those_for_want_of_an_item_that_is_set_there():
+    text = "S = ['*']\nS[0] = 'Q'\n" + WITH_CONSTANT.replace("= REINA", "= S[0]")
+    [note] = graded(text).report.attention
+    assert note.startswith("The grade leaves out line 2")
 
 
 def test_a_statement_above_the_functions_that_does_no_harm_is_not_listed():

@@ -124,6 +124,7 @@ def disponibles(ocup, n=8):
             """),
             "is inside otra",
         ),
+        ("def pintaTablero(reinas):\n    pass\n# print(1)\n# resolver([])\n", "not written yet"),
         (SKELETON, "pintaTablero is not written yet"),
         (SKELETON + "\nreinas = [0]\nprint(reinas)\n", "pintaTablero is not written yet"),
     ],
@@ -202,6 +203,11 @@ def test_an_empty_helper_of_the_students_own_is_named():
             return [c for c in range(n) if seguro(ocup, c)]
     """)
     assert "disponibles uses seguro, which has no code yet." in told(code, "disponibles")
+
+
+def test_a_helper_that_is_empty_on_purpose_is_not():
+    code = "def log(x):\n    pass\ndef disponibles(ocup, n=8):\n    log(ocup)\n    return [n]"
+    assert "no code yet" not in told(code, "disponibles")
 
 
 def test_a_list_of_zeros_and_ones_is_told_that_column_numbers_are_wanted():

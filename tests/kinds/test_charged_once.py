@@ -25,6 +25,8 @@ TICKETS = """
         return [roll() for _ in range(n)]
 """
 TICKETS_CHECKS = """
+    import random
+
     from work import next_id, roll, rolls, ticket
 
     def test_ids():
@@ -35,6 +37,10 @@ TICKETS_CHECKS = """
 
     def test_roll():
         assert {roll() for _ in range(60)} == {1, 2, 3, 4, 5, 6}
+
+    def test_seeded():
+        random.seed(7)
+        assert rolls(3) == [3, 2, 4]
 
     def test_rolls():
         assert set(rolls(60)) == {1, 2, 3, 4, 5, 6}

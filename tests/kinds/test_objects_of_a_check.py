@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.kit import notes
 from tests.lessons import Lesson
 
 STACK = """
@@ -108,13 +109,15 @@ def test_a_program_may_mark_a_checks_function_or_object(tmp_path):
         class Vertex:
             pass
 
+        vertex = Vertex()
+
         def test_visits_once():
             def action(vertex):
                 seen.append(vertex)
 
-            seen, vertex = [], Vertex()
+            seen = []
             visit([vertex, vertex], action)
-            assert seen == [vertex] and vars(vertex) == vars(action) == {}
+            assert seen == [vertex]
     """
     reference = """
         def visit(vertices, action):
@@ -130,4 +133,57 @@ def test_a_program_may_mark_a_checks_function_or_object(tmp_path):
                     action.calls += 1
                     action(vertex)
     """
-    assert Lesson(tmp_path, reference, checks).failed(marking) == set()
+    lesson = Lesson(tmp_path, reference, checks)
+    classmate = marking.replace("calls", "visits")  # The first one's marks must be gone by then.
+    assert lesson.failed(marking) == lesson.failed(classmate) == set()
+
+
+def test_a_program_that_is_refused_a_private_attribute_is_listed(tmp_path):
+    checks = """
+        from work import empty
+
+        class Account:
+            _balance = 5
+
+            def clear(self):
+                self._balance = 0
+
+        def test_empties():
+            empty(account := Account())
+            assert account._balance == 0
+    """
+    lesson = Lesson(tmp_path, "def empty(account): account.clear()", checks)
+    [note] = notes(lesson.grade("def empty(account): account._balance = 0"))
+    assert note == "empty uses _balance of an object of the check's, which the sandbox refuses."
+
+
+def test_a_subclass_of_a_check_works_from_init_on_and_as_an_argument(tmp_path):
+    reference = """
+        class Bag:
+            def __init__(self, items):
+                self.items = []
+                for item in items:
+                    self.add(item)
+
+            def add(self, item):
+                self.items.append(item)
+
+            def pour_into(self, other):
+                for item in self.items:
+                    other.add(item)
+                return other
+    """
+    checks = """
+        from work import Bag
+
+        def test_adds_each():
+            class Doubling(Bag):
+                def add(self, item):
+                    super().add(2 * item)
+
+            other = Doubling([1])
+            assert Bag([2]).pour_into(other) is other and other.items == [2, 4]
+    """
+    lesson = Lesson(tmp_path, reference, checks)
+    assert lesson.failed(reference) == set()
+    assert lesson.failed(lesson.changed("other.add", "other.items.append")) == {"adds_each"}

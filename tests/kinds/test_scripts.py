@@ -206,3 +206,57 @@ def test_a_wrong_function_is_not_charged_again_to_the_script_that_calls_it(tmp_p
     lesson = Lesson(tmp_path, reference, checks)
     assert lesson.failed(lesson.changed("2 * x", "3 * x")) == {"double"}
     assert lesson.failed(lesson.changed("int(input())", "input()")) == {"script"}
+
+
+DOUBLING = '''\
+"""Double the numbers that are typed.
+
+$ python work.py
+2
+3
+4 6
+"""
+
+import sys
+
+def double(n):
+    return 2 * n
+
+if __name__ == "__main__":
+    print(*(double(int(line)) for line in sys.stdin.read().split()))
+    open("log.txt", "w").write("done")
+'''
+DOUBLING_CHECKS = """
+    from grader import run
+    from work import double
+
+    def test_double():
+        assert double(2) == 4
+
+    def test_script(student):
+        assert run(student, stdin="3\\n").stdout == "6\\n"
+"""
+DOUBLE = "def double(n):\n    return 2 * n\n"
+
+
+@pytest.fixture(scope="module")
+def doubling(tmp_path_factory):
+    return Lesson(tmp_path_factory.mktemp("doubling"), DOUBLING, DOUBLING_CHECKS)
+
+
+@pytest.mark.parametrize(
+    ("rest", "failing"),
+    [
+        ("double = double(int(input()))\nprint(double)", set()),
+        ("double = double(1)\nprint(double(int(input())))", {"script"}),
+        ("if __name__ == 'main':\n    print(double(int(input())))", {"script"}),
+    ],
+)
+def test_a_script_has_no_try_outs_and_its_guard_must_be_right(doubling, rest, failing):
+    assert doubling.failed(DOUBLE + rest) == failing
+
+
+def test_an_example_may_end_the_input_and_holds_only_to_the_files_that_it_shows(doubling):
+    assert doubling.handout().returncode == 0
+    assert doubling.at_home(doubling.changed('"done"', '"finished"')).returncode == 0
+    assert doubling.at_home(doubling.changed("print(*(", "print(0, *(")).returncode == 1

@@ -16,7 +16,7 @@ from .crashes import describe
 from .files import MemoryFiles
 from .link import RAISE, RETURN, Link, Utterance, is_method_of
 from .loader import Loader
-from .mirrors import IS_A_METHOD, STUDENTS_MODULE
+from .mirrors import IS_A_METHOD
 from .observer import Observer
 from .operations import OPERATIONS
 from .output import MAX_OUTPUT, print_to_the_sink, take_output
@@ -64,7 +64,6 @@ class GuestLink(Link):
         self._files_as_told: dict[str, bytes | None] = dict.fromkeys(self._files.entries)
         self._patches: list[tuple[str, str, Any]] = []
         self._errors = io.StringIO()
-        self._kept_here: dict[tuple[int, str], Any] = {}  # Attributes, by a mirror's id and a name.
 
     def serve(self, packed: str) -> dict[str, Any]:
         """One operation of the check's, with all the callbacks that it leads to."""
@@ -85,17 +84,6 @@ class GuestLink(Link):
         ):
             outcome = self.outcome(message)
         return self._written(outcome)
-
-    def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        """The check would refuse some attributes that a program may well set, so they stay here."""
-        if operation in (GET, SET, DELETE):
-            target, name = args[:2]
-            if operation == SET and _is_kept_here(type(target), name):
-                self._kept_here[id(target), name] = args[2]
-                return None
-            if (key := (id(target), name)) in self._kept_here:
-                return self._kept_here[key] if operation == GET else self._kept_here.pop(key)
-        return super().request(operation, args, keywords)
 
     def exchange(self, message: Utterance) -> Utterance:
         return self._read(self._ask(_dumps(self._written(message))))
@@ -212,12 +200,6 @@ def _patched(patches: list[tuple[str, str, Any]]) -> Iterator[None]:
             setattr(module, name, value)
 
 
-def _is_kept_here(cls: type, attribute: str) -> bool:
-    """Any attribute of a function, or a private one of an object that is not the reference's."""
-    is_private = attribute.startswith("_") and cls.__module__ != STUDENTS_MODULE
-    return is_private or cls.__name__ == "function"
-
-
 def _get(target: object, name: str) -> Any:
     found = getattr(target, name)
     return IS_A_METHOD if is_method_of(found, target) else found
@@ -235,8 +217,12 @@ def _take(iterator: Iterator[Any], count: int) -> tuple[tuple[Any, ...], Excepti
 
 
 def _derive(base: type, name: str, methods: tuple[tuple[str, Callable[..., Any]], ...]) -> type:
-    """A class like one that the check derived. Its methods are bound to the check's instance."""
-    own = {method: staticmethod(callback) for method, callback in methods}
+    """A class like one that the check derived. Each of those methods calls back the check."""
+
+    def as_a_method(callback: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, /, *args, **keywords: callback(self, *args, **keywords)
+
+    own = {method: as_a_method(callback) for method, callback in methods}
     return type(base)(name, (base,), {"__module__": base.__module__, **own})
 
 

@@ -135,7 +135,9 @@ class Link(ABC):
 
     def bind(self, instance: object, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
         """Make the real object behind an instance of a class that was derived from a mirror."""
-        self._bound[id(instance)] = instance, self.real_class_for(instance)(*args, **keywords)
+        real = self.real_class_for(instance)(*args, **keywords)
+        if real is not instance:  # Or a callback from its `__init__` has bound it already.
+            self._bound[id(instance)] = instance, real
 
     def real_class_for(self, instance: object) -> type:
         return next(filter(self.is_mirror, type(instance).__mro__))

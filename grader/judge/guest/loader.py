@@ -194,6 +194,8 @@ class Loader:
         """Put each task's function, or its stand-in, under both its names."""
         for task, name in self.names.items():
             function = namespace.get(name)
+            if self._is_a_script and name in namespace and not callable(function):
+                continue  # A script has no try-outs.
             if not callable(function):  # A try-out that keeps a result there replaces nothing.
                 function = placed.get(task)
             if function is None and task not in self.stand_ins:

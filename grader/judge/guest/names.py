@@ -65,8 +65,26 @@ def may_define(statement: Statement, name: str) -> bool:
 
 
 def is_stub(statement: Statement) -> bool:
-    """A function with nothing in it but a docstring, `pass` or the skeleton's `raise`."""
-    return _is_empty(statement.node)
+    """A function with nothing in it but a docstring, `pass` or what the skeleton has."""
+    return statement.is_untouched or _is_empty(statement.node)
+
+
+def is_as_in(skeleton: str, statement: Statement) -> bool:
+    """Whether it is that definition, apart from its docstrings, which may be translated."""
+    has_a_gap = bool(skeleton) and "NotImplementedError" in mentions(statement)
+    return has_a_gap and _structure(ast.parse(skeleton).body) == _structure([statement.node])
+
+
+def _structure(part: object) -> object:
+    if isinstance(part, list):
+        return [_structure(item) for item in part if not _is_a_bare_constant(item)]
+    if isinstance(part, ast.AST):
+        return type(part), [_structure(value) for _field, value in ast.iter_fields(part)]
+    return part
+
+
+def _is_a_bare_constant(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def is_blank_class(statement: Statement, blanks: Collection[str]) -> bool:
@@ -86,7 +104,7 @@ def unwritten_methods(statement: Statement, blanks: Collection[str]) -> list[str
 def _is_empty(function: ast.stmt | None) -> bool:
     return isinstance(function, ast.FunctionDef) and all(
         isinstance(node, ast.Pass)
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+        or _is_a_bare_constant(node)
         or (isinstance(node, ast.Raise) and "NotImplementedError" in ast.dump(node))
         for node in function.body
     )

@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 
 from .fingerprints import Fingerprints
 from .name_index import NameIndex
-from .names import binds, is_blank_class, is_stub, may_define, mentions, stores, unwritten_methods
+from .names import (
+    binds,
+    is_as_in,
+    is_blank_class,
+    is_stub,
+    may_define,
+    mentions,
+    stores,
+    unwritten_methods,
+)
 from .statements import Statement, split, syntax_error_in
 from .try_outs import TopLevel
 
@@ -35,13 +44,15 @@ def outline(
     modules: Sequence[str] = (),
     also_used: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Each task has its `kind`, its `names`, the `helpers` that it should call, and its `blanks`.
+    """Each task has its `kind`, `names`, `blanks` and `skeleton`, and the `helpers` it should call.
 
     `tools` are the handout's modules. The last cells are the student's other `modules`. The checks
     use the names in `also_used` too.
     The result has the fields of `responses.Outline`, and each step has its code too.
     """
     everything = _without_the_handouts_lines(split(cells, modules), {*tools, "__future__"})
+    for definition in (s for s in everything if s.name in tasks):
+        definition.is_untouched = is_as_in(tasks[str(definition.name)]["skeleton"], definition)
     blanks = {name: about["blanks"] for name, about in tasks.items()}
     index = NameIndex(_without_failed_redefinitions(everything, blanks))
     scripts = [task for task, about in tasks.items() if about["kind"] == SCRIPT_TASK]

@@ -52,7 +52,10 @@ class _Keyboard(io.RawIOBase):
 
 
 def run_script(loader: Loader, name: str, args: tuple[str, ...], given: dict[str, Any]) -> Any:
-    """`given` may have `stdin` and `files`. The result has the fields of `responses.ScriptRun`."""
+    """`given` may have `stdin` and `files`. With `only`, no other files are in the result.
+
+    The result has the fields of `responses.ScriptRun`.
+    """
     files, screen, errors = MemoryFiles(), _Screen(), _Screen()
     for file, content in given.get("files", {}).items():
         files.put(file, content.encode() if isinstance(content, str) else content)
@@ -72,16 +75,17 @@ def run_script(loader: Loader, name: str, args: tuple[str, ...], given: dict[str
     finally:
         terminals.pop()
         sys.argv, sys.stdin, sys.stdout, sys.stderr = before
+    there = {
+        path.removeprefix(HOME + "/"): _as_text(content)
+        for path, content in sorted(files.entries.items())
+        if content is not None
+    }
     left = {
         "dialogue": [*keyboard.dialogue, screen.take()],
         "stderr": errors.take(),
         "returncode": status,
         "waited_for_more": keyboard.ran_out,
-        "files": {
-            path.removeprefix(HOME + "/"): _as_text(content)
-            for path, content in sorted(files.entries.items())
-            if content is not None
-        },
+        "files": {file: text for file, text in there.items() if file in given.get("only", there)},
     }
     if error:
         raise CrashedScript(error, left)

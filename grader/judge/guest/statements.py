@@ -41,6 +41,7 @@ class Statement:
     error: tuple[int, str] | None = None  # Line and message, if it does not compile.
     module: str = ""  # Empty for the main file.
     error_place: int | None = None  # How far before the end of its line the error is.
+    is_untouched: bool = False  # It is a task just as the skeleton has it.
 
     @cached_property
     def codes(self) -> list[CodeType]:
@@ -250,8 +251,9 @@ def moved(code: CodeType, down: int) -> CodeType:
 
 
 def _is_main_guard(test: ast.expr) -> bool:
-    return (
-        isinstance(test, ast.Compare)
-        and isinstance(test.ops[0], ast.Eq)
-        and any(getattr(side, "id", "") == "__name__" for side in (test.left, *test.comparators))
-    )
+    """With `"main"` in it, it is an ordinary condition, which is never true."""
+    if not (isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq)):
+        return False
+    sides = (test.left, *test.comparators)
+    has_the_name = any(getattr(side, "id", "") == "__name__" for side in sides)
+    return has_the_name and any(getattr(side, "value", "") == "__main__" for side in sides)

@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterable
 
 from .name_index import NameIndex
-from .names import mentions, stores
+from .names import binds, mentions, stores
 from .statements import Statement, local_names
 from .variants import Variant, Variants
 
@@ -98,8 +98,11 @@ class TopLevel:
         for statement, names in index.bound.items():
             if _is_import(statement):
                 found.add(statement)
-            elif statement.name in used & _BUILT_IN and self._is_a_try_out(statement):
-                continue  # Its `def list` does not take the built-in from the functions above.
+            elif statement.name in used & _BUILT_IN and (
+                signs := self._signs_of_a_try_out(statement)
+            ):
+                # A try-out's `def list` does not take the built-in from the functions above.
+                self.doubtful += [statement] if signs == 1 else []
             elif statement.name or statement in defining:
                 found.add(statement)
                 used |= mentions(statement) - names
@@ -114,18 +117,12 @@ class TopLevel:
                     used |= mentions(statement)
         return found
 
-    def _is_a_try_out(self, definition: Statement) -> bool:
-        """Whether a definition with a built-in's name serves a try-out, and not the code above it.
-
-        There are two signs of that: top-level code uses it, and it gives no value. With only one of
-        them, it is noted as doubtful.
-        """
-        top_level = (statement for statement in self._index.statements if not statement.name)
-        is_tried = any(definition.name in mentions(statement) for statement in top_level)
-        signs = is_tried + (not _gives_a_value(definition))
-        if signs == 1:
-            self.doubtful.append(definition)
-        return signs > 0
+    def _signs_of_a_try_out(self, definition: Statement) -> int:
+        """For a `def` of a built-in's name, two: top-level code uses it, and it gives no value."""
+        index = self._index
+        mentioned = set[str]().union(*(mentions(s) for s in index.statements if not s.name))
+        is_tried = definition.name in index.reach(mentioned, not_into=self._tasks)
+        return is_tried + (not _gives_a_value(definition))
 
     def _changes(self, statement: Statement) -> set[str]:
         """The names that it may bind, and the variables whose content it may change."""
@@ -157,7 +154,7 @@ def _gives_a_value(definition: Statement) -> bool:
 def _is_constant(statement: Statement) -> bool:
     """An assignment that mentions no name but the one that it binds."""
     is_assignment = isinstance(statement.node, ast.Assign | ast.AnnAssign)
-    return is_assignment and len(mentions(statement)) == 1
+    return is_assignment and len(mentions(statement)) == 1 and bool(binds(statement))
 
 
 def _only_defines(statement: Statement) -> bool:

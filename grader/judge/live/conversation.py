@@ -2,10 +2,11 @@
 
 import dataclasses
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 from grader.i18n import _
@@ -16,18 +17,21 @@ from grader.judge.guest.digests import digest
 from grader.judge.guest.link import RAISE, Utterance, may_be_raised
 from grader.judge.guest.mirrors import IS_A_METHOD, MirrorClass
 from grader.judge.guest.operations import CALL, OPERATIONS
-from grader.judge.guest.specials import DERIVE, GET, METHOD, SPECIALS, TAKE
+from grader.judge.guest.specials import GET, METHOD, SET, SPECIALS, TAKE
 from grader.judge.guest.stand_ins import Unanswered
 from grader.judge.guest.values import MAX_ITEMS, Other, text_of
 from grader.judge.libraries import is_a_library, is_the_exercises
+from grader.judge.live import lending
 from grader.judge.live.context import CheckContext
 from grader.judge.live.describing import Describer
-from grader.judge.live.host_link import MODULE, HostLink, Stopped
+from grader.judge.live.host_link import MODULE, Stopped
 from grader.judge.live.operators import WILDCARD, by_content, equals_anything
+from grader.judge.live.subclasses import LinkWithSubclasses
 from grader.judge.live.turns import RESULT, SetUpByTheCheck, Turn, blurred
 from grader.judge.responses import Crash, GuestMessage
 from grader.judge.surroundings import Files, Patch
 from grader.judge.task_run import TaskRun
+from grader.text import one_line
 
 FREE_OPERATIONS = 1000  # A check may make this many,
 LENGTH_FACTOR = 20  # and this many times as many as on the reference.
@@ -43,7 +47,7 @@ class Endless(Failure):
     """A loop in the check goes on and on, since the program's answers never end it."""
 
 
-class Conversation(HostLink):
+class Conversation(LinkWithSubclasses):
     """The program behaves as if it were imported into the check, though it runs somewhere else.
 
     An operation that crashes raises the program's own exception. One that has to be stopped raises
@@ -73,23 +77,13 @@ class Conversation(HostLink):
             return self._named(name, self.request(GET, (MODULE, name), {}))
 
     def real_class_for(self, instance: object) -> type:
-        """A subclass in the sandbox, so that the program's own calls reach the check's methods."""
-        base, cls = super().real_class_for(instance), type(instance)
-        if self._rehearsal.is_running and (name := self._describer.names.get(id(base))):
-            self._rehearsal.names.add(name)
-        own = (vars(other) for other in cls.__mro__ if not self.is_mirror(other))
-        names = {name for found in own for name in found if type(found[name]) is FunctionType}
-        methods = tuple((n, getattr(instance, n)) for n in sorted(names) if not n.startswith("_"))
-        if not methods:
-            return base
-        with self.unpacking():
-            derived: type = self.request(DERIVE, (base, cls.__name__, methods), {})
-        self._describer.names[id(derived)] = f"<{cls.__name__}, a subclass of {base.__name__}>"
-        return derived
-
-    def inherited(self, instance: object, method: str) -> Callable[..., Any]:
-        base, real = super().real_class_for(instance), self.bound_to(instance)
-        return lambda *args, **keywords: self.request(METHOD, (base, method, real, *args), keywords)
+        real, names = super().real_class_for(instance), self._describer.names
+        base = next(filter(self.is_mirror, type(instance).__mro__))
+        if self._rehearsal.is_running and id(base) in names:
+            self._rehearsal.names.add(names[id(base)])
+        if real is not base:
+            names[id(real)] = f"<{real.__name__}, a subclass of {base.__name__}>"
+        return real
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if operation in OPERATIONS:
@@ -338,16 +332,35 @@ class Conversation(HostLink):
 
     def resolve(self, handle: list[Any]) -> Any:
         value = super().resolve(handle)
+        factory = value.default_factory if type(value) is defaultdict else None
+        if factory is not None and self.is_mirror(factory):
+            value.default_factory = self._unrecorded(factory)
         if handle[0] == "class" and is_the_exercises(value):
             self._context.special_methods.update(vars(value))
         if handle[0] == "object" and type(handle[-1]) is str:
             self._describer.names.setdefault(id(value), handle[-1][:80])
         return value
 
+    def _unrecorded(self, function: Callable[[], Any]) -> Callable[[], Any]:
+        """For a function that Python calls, and that the check never names."""
+
+        def call() -> Any:
+            with self.unpacking():
+                return function()
+
+        return call
+
     def perform(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         try:
             value = super().perform(operation, args, keywords)
         except Exception as error:
+            name = args[1] if operation in (GET, SET, METHOD) and args[1:] else None
+            if type(name) is str and lending.is_kept_from_the_program(args[0], name):
+                self._context.doubt = _(
+                    "{task} uses {name} of an object of the check's, which the sandbox refuses.",
+                    task=self._run.task.name,
+                    name=one_line(name, 60),
+                )
             if operation == "__call__" and (loan := self._describer.loan_of(args[0])):
                 loan.last_error = text_of(error, repr)
                 self._note_an_answer(operation, args, Other(loan.last_error))

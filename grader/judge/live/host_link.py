@@ -69,6 +69,8 @@ class HostLink(Link):
         self.module_name = module_name
         self.surroundings = surroundings or Surroundings()
         self._arguments = arguments or Arguments()
+        self._added = lending.AddedAttributes()
+        self._seed: object = None  # The last that the guest was given.
         self._channel: Channel | None = None
         self._forbidden: list[str] | None = None
         self._around: tuple[list[Patch], str, Files] = [], HOME, {}  # As the guest has it.
@@ -91,6 +93,7 @@ class HostLink(Link):
         channel, self._channel = self._channel, None
         if channel:
             channel.close(is_reusable=self.trap is None)
+        self._added.remove_all()
         self.trap = self.trap or Trap.OTHER
 
     def converse(self, message: Utterance) -> Utterance:
@@ -151,7 +154,7 @@ class HostLink(Link):
         if not (args and self.has_sent(args[0])):
             raise Stopped(Trap.OTHER)
         self._arguments.keep(args[0])
-        return lending.perform(operation, args, keywords)
+        return lending.perform(operation, args, keywords, self._added)
 
     def request(self, operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if self.trap and operation == "__repr__":
@@ -186,7 +189,7 @@ class HostLink(Link):
         # A check sets things up after the import, and only its own operations are shown them.
         is_shown = message.operation != LOAD and not self.is_unpacking
         around = self._news_of_the_surroundings(given) if is_shown else None
-        chance = self.surroundings.new_seed() if is_shown else None
+        chance = self._new_seed() if is_shown else None
         contents = self.shared.contents(changed)
         self._arguments.keep(given)  # The program may change them, or give them back to be changed.
         args = tuple(map(self.shared.outgoing, message.args))
@@ -197,6 +200,10 @@ class HostLink(Link):
         )
         self.to_print = ""
         return base64.b64encode(packed.getvalue()).decode()
+
+    def _new_seed(self) -> object:
+        before, self._seed = self._seed, self.surroundings.seed()
+        return None if self._seed is before else self._seed
 
     def note_edits(self, changed: dict[int, Any]) -> None:
         """The check has changed these shared containers since the last message."""

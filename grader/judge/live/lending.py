@@ -5,6 +5,7 @@ that comes from a library, which is where frames, modules, paths and `str.format
 """
 
 import enum
+import inspect
 import io
 import sys
 import types
@@ -15,7 +16,7 @@ from grader.judge.guest.files import MAX_BYTES
 from grader.judge.guest.link import is_method_of
 from grader.judge.guest.mirrors import IS_A_METHOD, MirrorClass
 from grader.judge.guest.specials import DELETE, GET, METHOD, SET, SPECIALS
-from grader.judge.libraries import is_the_exercises
+from grader.judge.libraries import is_a_library, is_the_exercises
 
 _HARMLESS_BASES = (list, dict, set, deque, tuple, int, float, enum.Enum)
 _OF_A_STREAM = {
@@ -23,15 +24,59 @@ _OF_A_STREAM = {
     *("seek", "tell", "getvalue", "readable", "writable", "seekable", "isatty"),
 }
 _OF_A_GENERATOR = {"send", "close"}
+_ABSENT = object()
 
 
-def perform(operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+class AddedAttributes:
+    """Those that the program has put on the check's functions and objects, as in `node._seen`.
+
+    It may use them, whatever their names. `remove_all` keeps them from the next student.
+    """
+
+    def __init__(self) -> None:
+        self._targets: dict[tuple[int, str], object] = {}  # By the target's id and the name.
+
+    def allow(self, operation: str, target: object, name: str) -> bool:
+        if operation == SET and _may_add(target, name):
+            self._targets[id(target), name] = target
+        return (id(target), name) in self._targets
+
+    def remove_all(self) -> None:
+        for (_id, name), target in self._targets.items():
+            vars(target).pop(name, None)
+        self._targets.clear()
+
+
+def _may_add(target: object, name: str) -> bool:
+    cls = type(target)
+    if cls is types.FunctionType:
+        is_ours = not is_a_library(target.__module__)
+    else:
+        is_ours = (
+            name.startswith("_") and is_the_exercises(cls) and not isinstance(cls, MirrorClass)
+        )
+    is_usual = is_ours and not isinstance(target, type) and not name.startswith("__")
+    return is_usual and hasattr(target, "__dict__") and not has_attribute(target, name)
+
+
+def has_attribute(target: object, name: str) -> bool:
+    """None of the target's own code runs for this."""
+    return inspect.getattr_static(target, name, _ABSENT) is not _ABSENT
+
+
+def perform(
+    operation: str, args: tuple[Any, ...], keywords: dict[str, Any], added: AddedAttributes
+) -> Any:
     """The first argument is the object that was lent. A refusal is an error in the program."""
     target, *rest = args
     if operation in SPECIALS:
         return _special(operation, target, rest, keywords)
     name = rest[0]
-    if type(name) is not str or not _may_use(target, name, to_change=operation in (SET, DELETE)):
+    is_allowed = type(name) is str and (
+        _may_use(target, name, to_change=operation in (SET, DELETE))
+        or added.allow(operation, target, name)
+    )
+    if not is_allowed:
         raise AttributeError(f"'{type(target).__name__}' object has no attribute {name!r}"[:200])
     if operation == GET:
         found = getattr(target, name)
@@ -41,6 +86,12 @@ def perform(operation: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> 
             raise ValueError("that position is past the limit on files")
         return getattr(target, name)(*rest[1:], **keywords)
     return setattr(target, name, rest[1]) if operation == SET else delattr(target, name)
+
+
+def is_kept_from_the_program(target: object, name: str) -> bool:
+    """Whether the check's object has that attribute, which plain Python would let it use."""
+    is_usual = not (name.startswith("__") or isinstance(type(target), MirrorClass))
+    return is_usual and has_attribute(target, name) and not _may_use(target, name, to_change=False)
 
 
 def _special(operation: str, target: Any, rest: list[Any], keywords: dict[str, Any]) -> Any:
