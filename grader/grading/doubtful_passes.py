@@ -1,21 +1,27 @@
 """Full marks that may be owed to leaving out code which was no try-out after all."""
 
 import builtins
+import re
 from collections.abc import Iterator
 
 from grader.flags import Flag
 from grader.i18n import _
 from grader.judge.attempts import Attempt, Judge
 from grader.judge.program import Program
+from grader.text import words_in
+
+_BUILT_IN = frozenset(vars(builtins))
+_DOCSTRING = re.compile(r"r?[\"']")
 
 
 def doubts_of_a_pass(attempt: Attempt, judge: Judge, program: Program) -> Iterator[Flag]:
     """The flags for a task that lost no points."""
     run, outline = attempt.run, attempt.run.session.outline
     ran, tasks = set(run.session.variant.steps), (run.task.name,)
-    for step in (outline.steps[at] for at in outline.doubtful if at not in ran):
-        is_used = run.function is not None and step.defines in run.function.uses
-        if is_used and (line := program.line(step.line)):
+    for at in outline.doubtful:
+        step = outline.steps[at]
+        is_missed = at not in ran and run.function and step.defines in run.function.uses
+        if is_missed and judge.fails_with(attempt, [at]) and (line := program.line(step.line)):
             note = _(
                 "{name} is written in {place}, but the grade is for Python's own {name}.",
                 name=step.defines,
@@ -35,18 +41,22 @@ def doubts_of_a_pass(attempt: Attempt, judge: Judge, program: Program) -> Iterat
 
 
 def _early_suspects(attempt: Attempt) -> list[int]:
-    """The task's suspects that stand above every task which they may change.
+    """The task's suspects that stand above its functions, and above no try-out of another task.
 
-    There is nothing for them to try out yet. One that only takes a built-in's name, as
-    `list = [3, 5]` does, sets nothing up.
+    One that only takes a built-in's name, as `list = [3, 5]` does, sets nothing up.
     """
-    outline, early = attempt.run.session.outline, []
-    for at in outline.suspects.get(attempt.run.task.name, ()):
-        step = outline.steps[at]
-        changed = [
-            f for task, f in outline.functions.items() if at in outline.suspects.get(task, ())
-        ]
-        is_above = all(step.line < function.line for function in changed)
-        if is_above and not (step.defines or vars(builtins).keys() & step.gives):
+    run, outline = attempt.run, attempt.run.session.outline
+    if run.function is None:
+        return []
+    used = (outline.functions[task] for task in run.function.reaches if task in outline.functions)
+    top = min(function.line for function in (run.function, *used))
+    early: list[int] = []
+    for at, step in enumerate(outline.steps):
+        if step.line >= top or step.defines:
+            continue
+        text = "\n".join(run.session.source.lines[step.line - 1 : step.last])
+        if not (_DOCSTRING.match(text) or words_in(text).isdisjoint(outline.names.values())):
+            early.clear()
+        elif at in outline.suspects.get(run.task.name, ()) and _BUILT_IN.isdisjoint(step.gives):
             early.append(at)
     return early

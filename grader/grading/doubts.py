@@ -16,7 +16,7 @@ from grader.judge.program import Program
 from grader.judge.responses import Outline
 from grader.judge.runner import Trap
 from grader.judge.tasks import About
-from grader.judge.unwritten import body_in_comments
+from grader.judge.unwritten import body_in_comments, body_in_the_docstring
 from grader.text import printable
 
 _LONGEST_EXCERPT = 20_000
@@ -147,6 +147,9 @@ def _other_version(attempt: Attempt, outline: Outline, program: Program) -> Flag
             return Flag("other-version", note, subject=min(found), line=at)
     if function is None and (first := body_in_comments(attempt.run)):
         note = _("The body of {name} may be in comments.", name=task.name)
+        return Flag("other-version", note, subject=task.name, line=first)
+    if function is None and (first := body_in_the_docstring(attempt.run)):
+        note = _("The body of {name} may be inside its docstring.", name=task.name)
         return Flag("other-version", note, subject=task.name, line=first)
     for cell in program.text_cells:
         if found := uses.intersection(_DEF.findall(cell.text)):

@@ -15,13 +15,14 @@ from grader.grading.charged_twice import charged_twice
 from grader.grading.doubtful_passes import doubts_of_a_pass
 from grader.grading.doubts import doubts
 from grader.grading.exercise import ONE_AT_A_TIME, Exercise
+from grader.grading.solution import Solution
 from grader.i18n import Translator, _
 from grader.judge.allowance import Allowance, OverLimit
 from grader.judge.attempts import Attempt, Judge
 from grader.judge.failures import Failure, Verdict
 from grader.judge.findings import NO_SEARCH, explain, left_out
 from grader.judge.program import Program
-from grader.judge.responses import Outline
+from grader.judge.source import Source
 from grader.results import Identity, Outcome, Refusal, Report, Status, TaskResult
 from grader.text import one_line
 
@@ -77,7 +78,11 @@ class ProgramGrader:
             else:
                 flags += doubts_of_a_pass(attempt, judge, program)
         flags += charged_twice(attempts, judge, self.exercise)
-        if not own.outline.functions and not flags and _has_other_work(own.outline):
+        if (
+            not own.outline.functions
+            and not flags
+            and _has_other_work(own.source, self.exercise.solution)
+        ):
             note = _("The file has code, but none of the functions that were asked for.")
             flags.append(Flag("no-functions", note))
         report = Report(
@@ -127,7 +132,9 @@ def _merged(flags: list[Flag]) -> tuple[Flag, ...]:
     return tuple(merged.values())
 
 
-def _has_other_work(outline: Outline) -> bool:
-    """Code that is neither a task nor left over from the skeleton."""
-    rest = [outline.steps[at] for at in outline.as_imported.steps if not outline.steps[at].is_stub]
+def _has_other_work(source: Source, solution: Solution) -> bool:
+    """Code that is neither a task nor given. What is given begins as it does in the reference."""
+    outline, given = source.outline, set(solution.lines)
+    steps = (outline.steps[at] for at in outline.as_imported.steps)
+    rest = [s for s in steps if not (s.is_stub or source.lines[s.line - 1] in given)]
     return len(rest) > 2 or any(step.defines for step in rest)

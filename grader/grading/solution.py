@@ -96,7 +96,12 @@ class Solution:
         if any(node.lineno in region for region in self.regions):
             return ""
         lines = self.without_the_regions()[first_line(node) - 1 : self.end_of(node)]
-        return "\n".join(line for line in lines if line != LEFT_OUT)
+        text = "\n".join(line for line in lines if line != LEFT_OUT)
+        try:
+            ast.parse(text)
+        except SyntaxError:  # The markers are inside a statement, which the handout will say.
+            return ""
+        return text
 
     def documented_parts(self, tasks: Iterable[str]) -> list[ast.FunctionDef | ast.ClassDef]:
         """The tasks that can have a docstring, and the methods of those that are classes."""
@@ -108,7 +113,8 @@ class Solution:
         """One entry for each of the file's lines: the line, a place to write in, or `LEFT_OUT`."""
         lines = list(self.lines)
         for region in self.regions:
-            first = lines[region.start - 1]
+            marker, *inside = lines[region.start - 1 : region.stop - 1]
+            first = next((line for line in inside if line.strip()[:1] not in "#"), marker)
             margin = first[: len(first) - len(first.lstrip())]
             place = [
                 *markers[:1],

@@ -48,7 +48,13 @@ def require_that_it_can_be_passed(
 def _require_the_examples_names(exercise: Exercise, tasks: list[str], skeleton: str) -> None:
     """The reference's answers may bring a helper along, which a student's would not."""
     solution = exercise.solution
-    parts = list(ast.walk(ast.parse(skeleton)))
+    try:
+        parts = list(ast.walk(ast.parse(skeleton)))
+    except SyntaxError as error:
+        raise InputError(
+            f"{exercise.solution.path}: without the marked lines, Python cannot read it "
+            f"({error.msg}). Put the markers round whole statements"
+        ) from error
     has = {getattr(part, "name", None) or getattr(part, "id", "") for part in parts}
     has |= {part.asname for part in parts if isinstance(part, ast.alias)}
     lacking = names_in_examples(solution, tasks) & solution.definitions.keys()

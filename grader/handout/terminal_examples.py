@@ -92,8 +92,10 @@ def _run_that_shows(
         typed += lines[before][len(rest) :] + "\n"
     # A script that reads all its input first is always waiting. Its input is the first few lines.
     beginnings = ["".join(f"{line}\n" for line in lines[:count]) for count in range(len(lines))]
-    for case, other in map(run_with, [typed, *beginnings] if run.waited_for_more else []):
-        if reference.tidy_lines("".join(other.dialogue)) == reference.tidy_lines(shown):
+    for case, other in map(run_with, [typed, *beginnings] if typed else []):
+        if reference.tidy_lines("".join(other.dialogue) + other.stderr) == reference.tidy_lines(
+            shown
+        ):
             return case, other
     return run_with(typed)
 

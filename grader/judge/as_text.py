@@ -103,7 +103,9 @@ def _changes(run: OwnRun, at: int, say: Translator) -> str:
     if step.returned:
         return say(_("returns {value}", value=step.returned))
     for after in run.steps[at + 1 : at + 2]:
-        if after.depth > step.depth and after.calls != step.calls:
+        # A generator expression goes deeper too, but adds no call, and may push an old one out.
+        has_a_new_call = after.calls != step.calls and len(after.calls) >= len(step.calls)
+        if after.depth > step.depth and has_a_new_call:
             return say(_("calls {call}", call=after.calls[-1]))
         changed = [
             f"{name} = {value}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 _HEADING = re.compile(r"\s*def\s")
+_COMMENT = re.compile(r"""#[^"']*$""")
 _DOCSTRING = re.compile(r'(?ms)^\s*""".*?"""\s*$')
 
 
@@ -19,7 +20,11 @@ def function_around(lines: Sequence[str], at: int) -> tuple[str, ...]:
     for first in reversed(range(min(at + 1, len(lines)))):
         if _HEADING.match(lines[first]) and at < (end := _end_of(lines, first)):
             text, margin = _DOCSTRING.sub("", "\n".join(lines[first:end])), _margin(lines[first])
-            code = (line[margin:].rstrip() for line in text.split("\n") if _is_code(line))
+            code = (
+                _COMMENT.sub("", line[margin:]).rstrip()
+                for line in text.split("\n")
+                if _is_code(line)
+            )
             outer = (line for line in lines[first::-1] if _is_code(line) and _margin(line) < margin)
             return (*islice(outer, 1), *code)
     return ()

@@ -2,6 +2,7 @@
 
 import re
 from itertools import takewhile
+from keyword import iskeyword
 from typing import NamedTuple
 
 from grader.i18n import Message, _
@@ -9,10 +10,10 @@ from grader.judge.program import Program
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
 
-# An indented statement in a comment. A heading will not do, since "if it is even:" may be English.
-_CODE_IN_A_COMMENT = re.compile(
-    r"(\s+#\s*|#\s{2,})(return [\w.]*[(\[]|return \w+\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
-)
+# A simple statement. A heading will not do, since "if it is even:" may be English.
+_STATEMENT = r"(return [\w.]*[(\[]|return \w+\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
+_CODE = re.compile(rf"\s+{_STATEMENT}")
+_CODE_IN_A_COMMENT = re.compile(rf"(\s+#\s*|#\s{{2,}}){_STATEMENT}")
 
 
 class Absence(NamedTuple):
@@ -42,7 +43,9 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
     for _first, last in stubs:
         below = next((at for at in range(last + 1, len(lines) + 1) if _is_code(lines[at - 1])), 0)
         is_loose = below and not re.match(r"\s|(def|class|if __name__)\b|@", lines[below - 1])
-        if is_loose and _uses_a_parameter(lines[below - 1 : below + 3], run):
+        loose = list(takewhile(lambda line: not line.startswith(("def ", "class ")), lines[last:]))
+        has_a_return = any(re.match(r"\s*return\b", line) for line in loose)
+        if is_loose and (has_a_return or _uses_a_parameter(lines[below - 1 : below + 3], run)):
             return Absence(
                 _(
                     "The lines below `{task}` are not indented, so they are no part of it.",
@@ -53,6 +56,12 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
             )
     if first := body_in_comments(run):
         return _in_a_comment(run, first)
+    if first := body_in_the_docstring(run):
+        return Absence(
+            _("The code of `{task}` is inside its docstring, where it never runs.", task=task.name),
+            _("Move it below the closing quotes."),
+            first,
+        )
     in_a_stub = {line for first, last in outline.stubs for line in range(first, last + 1)}
     for at, line in enumerate(lines, 1):
         if (found := heading.search(line)) and at not in in_a_stub:
@@ -83,9 +92,28 @@ def body_in_comments(run: TaskRun) -> int | None:
     for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
         below = takewhile(lambda line: line[:1] in " \t#", lines[stub.line :])
         for at, line in enumerate(below, stub.line + 1):
-            if _CODE_IN_A_COMMENT.match(line):
+            is_given = line.strip() in run.task.skeleton
+            if _CODE_IN_A_COMMENT.match(line) and not (is_given or _is_prose(line)):
                 return at
     return None
+
+
+def body_in_the_docstring(run: TaskRun) -> int | None:
+    """The same for an empty function's docstring. An example's lines begin with `>>>` or `...`."""
+    lines, steps = run.session.source.lines, run.session.outline.steps
+    for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
+        inside = ((at, lines[at - 1]) for at in range(stub.line + 1, stub.last + 1))
+        own = [(at, line) for at, line in inside if line.strip() not in run.task.skeleton]
+        code = [(at, line) for at, line in own if _CODE.match(line) and not _is_prose(line)]
+        if len(code) > 1 and re.match(r"\s*(return|print)\b", code[-1][1]):
+            return code[0][0]
+    return None
+
+
+def _is_prose(line: str) -> bool:
+    """Code never has two words in a row, unless one of them is Python's own."""
+    pairs = re.findall(r"(\w+) +(?=(\w+))", re.sub(r"([\"']).*?\1", "", line))
+    return any(not (iskeyword(one) or iskeyword(other)) for one, other in pairs)
 
 
 def empty_helper(run: TaskRun) -> Absence | None:

@@ -78,6 +78,7 @@ SHAPES = {
     "a later def list": REFERENCE + "def list(x):\n    print(x)\nlist([1])\n",
     "a def list for the demo": REFERENCE + "def list(x):\n    print(x)\ndef demo():\n    list([1])\ndemo()\n",
     "a try-out of one task above another": f"REINA = '*'\n{WITH_CONSTANT}".replace("def hayConflicto", "REINA = 'Q'\ndef hayConflicto"),
+    "a right def abs that is tried out": REFERENCE + "def abs(x):\n    return max(x, -x)\nprint(abs(-1))\n",
     "an own def abs": changed("abs(columna - c)", "abs(columna, c)") + "def abs(a, b):\n    return max(a - b, b - a)\n",
     "a function that exec makes": program(f"exec({ONLY_DRAWING!r})", ["pintaTablero"]),
     "a stray brace": changed("    return False\n", "    return False\n}\n"),
@@ -102,7 +103,12 @@ def test_a_helper_with_a_built_ins_name_counts_below_its_caller_too():
 
 
 @pytest.mark.parametrize(
-    "definition", ["def abs(x):\n    return x\nprint(abs(-1))\n", "def abs(x):\n    x = -x\n"]
+    "definition",
+    [
+        "def abs(x):\n    return x\nprint(abs(-1))\n",
+        "def abs(x):\n    x = -x\n",
+        "def abs(x):\n    x = -x\nprint(abs(-1))\n",
+    ],
 )
 def test_one_that_may_be_a_try_out_costs_nothing_and_is_listed(definition):
     result = graded(REFERENCE + definition)

@@ -6,7 +6,7 @@ from grader.course.disclosure import shown
 from grader.i18n import ENGLISH
 from grader.judge.as_text import finding_text
 from grader.judge.guest.stepping import MAX_STEPS
-from tests.kit import block, graded, program
+from tests.kit import block, changed, graded, program
 from tests.lessons import Lesson
 
 FREE = """\
@@ -198,3 +198,10 @@ def test_a_loop_that_moved_before_it_got_stuck_blames_no_constant():
                 fila = min(fila + 1, n)
     """)
     assert "keeps coming back to the same values" in ENGLISH(finding_of(code, "pintaTablero").hint)
+
+
+def test_a_generator_deep_in_a_recursion_is_not_taken_for_a_call():
+    code = changed("resolver(ocup + [c], n, pintar)", "resolver(ocup + [c])")
+    text = finding_text(finding_of(code, "resolver"), ENGLISH, "\n")
+    [printing, *_rest] = (line for line in text.split("\n") if 'print("Solucion"' in line)
+    assert "calls" not in printing

@@ -24,6 +24,15 @@ def pintaTablero(reinas):
     #     print("." * c + "*")
     raise NotImplementedError
 """
+BODY_IN_THE_DOCSTRING = '''\
+def pintaTablero(reinas):
+    """Draw the board.
+
+    for c in reinas:
+        fila = "." * c + "*"
+        print(fila)
+    """
+'''
 
 
 def told(code, task, quick=True):
@@ -125,6 +134,12 @@ def disponibles(ocup, n=8):
             "is inside otra",
         ),
         ("def pintaTablero(reinas):\n    pass\n# print(1)\n# resolver([])\n", "not written yet"),
+        ("def pintaTablero(reinas):\n    # row = dots and a star\n    pass\n", "not written yet"),
+        (BODY_IN_THE_DOCSTRING, "is inside its docstring"),
+        (
+            "def pintaTablero(reinas):\n    pass\na = 1\nb = 2\nc = 3\nd = 4\nreturn\n",
+            "not indented",
+        ),
         (SKELETON, "pintaTablero is not written yet"),
         (SKELETON + "\nreinas = [0]\nprint(reinas)\n", "pintaTablero is not written yet"),
     ],

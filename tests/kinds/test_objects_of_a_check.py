@@ -168,6 +168,9 @@ def test_a_subclass_of_a_check_works_from_init_on_and_as_an_argument(tmp_path):
             def add(self, item):
                 self.items.append(item)
 
+            def like(self, items):
+                return type(self)(items)
+
             def pour_into(self, other):
                 for item in self.items:
                     other.add(item)
@@ -183,6 +186,7 @@ def test_a_subclass_of_a_check_works_from_init_on_and_as_an_argument(tmp_path):
 
             other = Doubling([1])
             assert Bag([2]).pour_into(other) is other and other.items == [2, 4]
+            assert type(other)([3]).items == other.like([3]).items == [6] and other.items == [2, 4]
     """
     lesson = Lesson(tmp_path, reference, checks)
     assert lesson.failed(reference) == set()

@@ -358,3 +358,10 @@ def test_a_patch_is_not_taken_for_an_earlier_call(tmp_path):
     lesson = Lesson(tmp_path, "RATE = 2\ndef price(n): return RATE * n", checks)
     said = lesson.told("RATE = 2\ndef price(n): return RATE**n")
     assert "price(2) returned 9" in said and "first call" not in said
+
+
+def test_a_dictionary_with_its_own_factory_can_be_given_back(tmp_path):
+    size = "def size(counts):\n    return len(counts)\n"
+    checks = "from work import count, size\ndef test_size(): assert size(count(['x', 'x'])) == 1"
+    lesson = Lesson(tmp_path, COUNTERS["dict"] + size, checks)
+    assert lesson.failed(COUNTERS["defaultdict with a lambda"] + size) == set()

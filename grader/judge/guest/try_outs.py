@@ -98,11 +98,9 @@ class TopLevel:
         for statement, names in index.bound.items():
             if _is_import(statement):
                 found.add(statement)
-            elif statement.name in used & _BUILT_IN and (
-                signs := self._signs_of_a_try_out(statement)
-            ):
+            elif statement.name in used & _BUILT_IN and not self._is_a_helper(statement):
                 # A try-out's `def list` does not take the built-in from the functions above.
-                self.doubtful += [statement] if signs == 1 else []
+                self.doubtful += [] if self._only_shows(statement) else [statement]
             elif statement.name or statement in defining:
                 found.add(statement)
                 used |= mentions(statement) - names
@@ -117,12 +115,19 @@ class TopLevel:
                     used |= mentions(statement)
         return found
 
-    def _signs_of_a_try_out(self, definition: Statement) -> int:
-        """For a `def` of a built-in's name, two: top-level code uses it, and it gives no value."""
+    def _is_a_helper(self, definition: Statement) -> bool:
+        """Whether it can only be meant for the functions: it gives a value, to no try-out."""
+        return _gives_a_value(definition) and not self._is_tried(definition)
+
+    def _only_shows(self, definition: Statement) -> bool:
+        """Whether it can only be meant for a try-out, for which it prints."""
+        prints = "print" in mentions(definition) and not _gives_a_value(definition)
+        return prints and self._is_tried(definition)
+
+    def _is_tried(self, definition: Statement) -> bool:
         index = self._index
         mentioned = set[str]().union(*(mentions(s) for s in index.statements if not s.name))
-        is_tried = definition.name in index.reach(mentioned, not_into=self._tasks)
-        return is_tried + (not _gives_a_value(definition))
+        return definition.name in index.reach(mentioned, not_into=self._tasks)
 
     def _changes(self, statement: Statement) -> set[str]:
         """The names that it may bind, and the variables whose content it may change."""

@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 from types import TracebackType
@@ -68,6 +69,8 @@ class Describer:
             self.saw_only_data = False
             return Other(text_of(value, repr))
         if not isinstance(value, PurePath) and (goes_as_a_copy(value) or copied_as(value)):
+            if type(value) is defaultdict and not goes_as_a_copy(value.default_factory or dict):
+                self.saw_only_data = False
             is_named = callable(value) and hasattr(value, "__qualname__")
             return Other(value.__qualname__ if is_named else text_of(value, repr))
         self.saw_only_data = False

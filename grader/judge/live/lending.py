@@ -24,6 +24,7 @@ _OF_A_STREAM = {
     *("seek", "tell", "getvalue", "readable", "writable", "seekable", "isatty"),
 }
 _OF_A_GENERATOR = {"send", "close"}
+_RESERVED = ("__", "_mock", "_spec")  # Names that mean something to Python, or to a mock.
 _ABSENT = object()
 
 
@@ -49,14 +50,13 @@ class AddedAttributes:
 
 def _may_add(target: object, name: str) -> bool:
     cls = type(target)
+    if isinstance(target, type) or isinstance(cls, MirrorClass) or name.startswith(_RESERVED):
+        return False
     if cls is types.FunctionType:
-        is_ours = not is_a_library(target.__module__)
+        is_the_checks = not is_a_library(target.__module__)
     else:
-        is_ours = (
-            name.startswith("_") and is_the_exercises(cls) and not isinstance(cls, MirrorClass)
-        )
-    is_usual = is_ours and not isinstance(target, type) and not name.startswith("__")
-    return is_usual and hasattr(target, "__dict__") and not has_attribute(target, name)
+        is_the_checks = is_the_exercises(cls) or cls is types.SimpleNamespace or _is_a_mock(target)
+    return is_the_checks and hasattr(target, "__dict__") and not has_attribute(target, name)
 
 
 def has_attribute(target: object, name: str) -> bool:

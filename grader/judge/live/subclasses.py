@@ -29,9 +29,17 @@ class LinkWithSubclasses(HostLink):
         return derived
 
     def _call_override(self, instance: object, method: str, /, *args: Any, **keywords: Any) -> Any:
-        """The first argument is the real object, whose `__init__` may still be running."""
-        self._bound.setdefault(id(instance), (instance, args[0]))
-        return getattr(instance, method)(*args[1:], **keywords)
+        """The first argument is the program's `self`. It is a mirror until it has been bound."""
+        target = args[0]
+        if self.is_mirror(target):
+            real, target = target, instance
+            if self.bound_to(instance) is not None:  # The program has made another, such as a copy.
+                target = object.__new__(type(instance))
+                vars(target).update(vars(instance))
+            self._bound[id(target)] = target, real
+        elif type(target) is not type(instance):
+            raise TypeError(f"{method} needs an object of its own class")
+        return getattr(target, method)(*args[1:], **keywords)
 
     def inherited(self, instance: object, method: str) -> Callable[..., Any]:
         base, real = super().real_class_for(instance), self.bound_to(instance)
