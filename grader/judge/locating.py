@@ -142,8 +142,7 @@ class _Search:
         self._is_open = False  # Answers other than the reference's are put to the checks too.
         used = attempt.run.session
         self._lines = used.source.lines
-        source = rubric.expected.source(used.source.cells, self.allowance, used.source.modules)
-        source.endless = set(used.source.endless)
+        source = used.source.with_another(allowance)
         self._session = sessions.enter_context(
             closing(Session(source, used.variant, used.stand_ins))
         )

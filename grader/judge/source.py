@@ -1,5 +1,6 @@
 """A program that has been split into statements and compiled, inside a runner."""
 
+import copy
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
@@ -88,6 +89,12 @@ class Source:
         # Without the handout's own, such as the notebook's first cell.
         self.own_lines = [line for s in outline.steps for line in self.lines[s.line - 1 : s.last]]
         self.has_imports = any(map(_IMPORTS.search, self.own_lines))
+
+    def with_another(self, allowance: Allowance) -> "Source":
+        """The same program, for work that has fuel and instances of its own."""
+        other = copy.copy(self)
+        other.allowance, other.endless, other._spare = allowance, set(self.endless), None
+        return other
 
     def instance(self) -> Instance:
         """One in which no student code has run."""

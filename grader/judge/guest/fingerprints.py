@@ -40,13 +40,14 @@ class Fingerprints:
             statement: _of_a_statement(statement, {}) for statement in index.statements
         }
         self._essential = [index.statements[at] for at in essential]
+        self._has_plain_set_up = all(map(_only_gives_names, self._essential))
 
     def whole(self) -> str:
         return _digest(list(self._digests.values()))
 
     def of_a_part(self, uses: set[str]) -> str:
         """Of the essential code that those names depend on, or empty if that may be all of it."""
-        if not all(map(_only_gives_names, self._essential)):
+        if not self._has_plain_set_up:
             return ""
         bound = self._index.bound
         used = [statement for statement in self._essential if bound[statement] & uses]
