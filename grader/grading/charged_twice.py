@@ -17,11 +17,19 @@ _WRONG_SHAPE = {"AttributeError", "TypeError"}
 
 
 def charged_twice(attempts: dict[str, Attempt], judge: Judge, exercise: Exercise) -> Iterator[Flag]:
+    """The flags for one student. The helper to blame may have failed, passed, or been given."""
     failed = [attempt for attempt in attempts.values() if attempt.failures]
     for attempt in failed:
         if doubt := _doubt_of_the_stand_ins(attempt, exercise):
             task = attempt.run.task.name
             yield Flag("charged-twice", doubt, subject=task, tasks=(task,))
+    yield from _of_passed_classes(attempts, failed, judge)
+    yield from _of_given_functions(failed, judge.own.source, exercise)
+
+
+def _of_passed_classes(
+    attempts: dict[str, Attempt], failed: list[Attempt], judge: Judge
+) -> Iterator[Flag]:
     for name, attempt in attempts.items():
         is_a_passed_class = attempt.run.task.kind == CLASS and not attempt.failures
         if is_a_passed_class and (spoilt := _spoilt_by(name, failed, judge)):
@@ -32,11 +40,16 @@ def charged_twice(attempts: dict[str, Attempt], judge: Judge, exercise: Exercise
                 tasks=", ".join(spoilt),
             )
             yield Flag("charged-twice", doubt, subject=name, tasks=spoilt)
+
+
+def _of_given_functions(
+    failed: list[Attempt], source: Source, exercise: Exercise
+) -> Iterator[Flag]:
     for name in filter(exercise.solution.is_given, exercise.solution.functions):
         users = tuple(
             a.run.task.name for a in failed if a.run.function and name in a.run.function.uses
         )
-        if len(users) > 1 and not _is_as_given(name, judge.own.source, exercise):
+        if len(users) > 1 and not _is_as_given(name, source, exercise):
             doubt = _(
                 "{helper} is not as it was handed out, and {tasks} use it. One mistake may have "
                 "cost points in each.",

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 _HEADING = re.compile(r"\s*def\s")
-_COMMENT = re.compile(r"""#[^"']*$""")
-_DOCSTRING = re.compile(r'(?ms)^\s*""".*?"""\s*$')
+_DOCSTRING = re.compile(r'(?ms)^[ \t]*""".*?"""')
 
 
 def function_around(lines: Sequence[str], at: int) -> tuple[str, ...]:
@@ -21,9 +20,7 @@ def function_around(lines: Sequence[str], at: int) -> tuple[str, ...]:
         if _HEADING.match(lines[first]) and at < (end := _end_of(lines, first)):
             text, margin = _DOCSTRING.sub("", "\n".join(lines[first:end])), _margin(lines[first])
             code = (
-                _COMMENT.sub("", line[margin:]).rstrip()
-                for line in text.split("\n")
-                if _is_code(line)
+                _without_its_comment(line[margin:]) for line in text.split("\n") if _is_code(line)
             )
             outer = (line for line in lines[first::-1] if _is_code(line) and _margin(line) < margin)
             return (*islice(outer, 1), *code)
@@ -42,6 +39,12 @@ def _end_of(lines: Sequence[str], first: int) -> int:
         if is_outside and not lines[at].lstrip().startswith(")"):
             return at
     return len(lines)
+
+
+def _without_its_comment(line: str) -> str:
+    code, _sign, comment = line.partition("#")
+    may_be_in_a_string = '"' in comment or "'" in comment
+    return (line if may_be_in_a_string else code).rstrip()
 
 
 def _is_code(line: str) -> bool:

@@ -10,6 +10,8 @@ from grader.judge.program import Program
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
 
+_LONGEST_LINE = 200
+_MOST_EMPTY_HELPERS = 20
 # A simple statement. A heading will not do, since "if it is even:" may be English.
 _STATEMENT = r"(return [\w.]*[(\[]|return \w+\s*$|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\)\s*$)"
 _CODE = re.compile(rf"\s+{_STATEMENT}")
@@ -93,7 +95,7 @@ def body_in_comments(run: TaskRun) -> int | None:
         below = takewhile(lambda line: line[:1] in " \t#", lines[stub.line :])
         for at, line in enumerate(below, stub.line + 1):
             is_given = line.strip() in run.task.skeleton
-            if _CODE_IN_A_COMMENT.match(line) and not (is_given or _is_prose(line)):
+            if _is_a_statement(_CODE_IN_A_COMMENT, line) and not is_given:
                 return at
     return None
 
@@ -104,26 +106,29 @@ def body_in_the_docstring(run: TaskRun) -> int | None:
     for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
         inside = ((at, lines[at - 1]) for at in range(stub.line + 1, stub.last + 1))
         own = [(at, line) for at, line in inside if line.strip() not in run.task.skeleton]
-        code = [(at, line) for at, line in own if _CODE.match(line) and not _is_prose(line)]
+        code = [(at, line) for at, line in own if _is_a_statement(_CODE, line)]
         if len(code) > 1 and re.match(r"\s*(return|print)\b", code[-1][1]):
             return code[0][0]
     return None
 
 
-def _is_prose(line: str) -> bool:
-    """Code never has two words in a row, unless one of them is Python's own."""
+def _is_a_statement(pattern: re.Pattern[str], line: str) -> bool:
+    """Unlike prose, code never has two words in a row, unless one of them is Python's own."""
+    if len(line) > _LONGEST_LINE or not pattern.match(line):
+        return False
     pairs = re.findall(r"(\w+) +(?=(\w+))", re.sub(r"([\"']).*?\1", "", line))
-    return any(not (iskeyword(one) or iskeyword(other)) for one, other in pairs)
+    return all(iskeyword(one) or iskeyword(other) for one, other in pairs)
 
 
 def empty_helper(run: TaskRun) -> Absence | None:
     """A function of the student's own that has no code, though the task uses its result."""
     outline, own = run.session.outline, run.function.own_names if run.function else ()
     last = {step.defines: step for step in outline.steps if step.defines in own}
-    for name, step in last.items():
-        result_used = re.compile(rf"\s*(?!def |#)\S.*\b{re.escape(str(name))}\(")
-        is_needed = step.is_stub and any(map(result_used.match, run.session.source.lines))
-        if is_needed and name not in outline.names.values():
+    empty = [s for s in last.values() if s.is_stub and s.defines not in outline.names.values()]
+    for step in empty[:_MOST_EMPTY_HELPERS]:
+        name = str(step.defines)
+        result_used = re.compile(rf"(?!def |#).+\b{re.escape(name)}\(")
+        if any(result_used.match(line.lstrip()) for line in run.session.source.lines):
             what = _(
                 "`{task}` uses `{helper}`, which has no code yet.", task=run.spelling, helper=name
             )
