@@ -100,8 +100,7 @@ class LastRun(Struct):
                 was = old.status if old.score is None else number(old.score)
                 yield f"{terminal.who(report)}: {was} -> {terminal.grade_of(report)}"
         for old in before.values():
-            who = old.id if old.name in ("", old.id) else f"{old.name} ({old.id})"
-            yield f"{who}: dropped from the results"
+            yield f"{terminal.named(old.id, old.name or old.id)}: dropped from the results"
 
 
 def last_run(folder: Folder, default_points: Mapping[str, float]) -> LastRun:

@@ -1,16 +1,15 @@
 """Full marks that may be owed to leaving out code which was no try-out after all."""
 
-import builtins
 import re
 from collections.abc import Iterator
 
 from grader.flags import Flag
 from grader.i18n import _
 from grader.judge.attempts import Attempt, Judge
+from grader.judge.guest.try_outs import BUILT_IN_NAMES
 from grader.judge.program import Program
 from grader.text import words_in
 
-_BUILT_IN = frozenset(vars(builtins))
 _DOCSTRING = re.compile(r"r?[\"']")
 
 
@@ -46,7 +45,8 @@ def _early_suspects(attempt: Attempt) -> list[int]:
     One that only takes a built-in's name, as `list = [3, 5]` does, sets nothing up.
     """
     run, outline = attempt.run, attempt.run.session.outline
-    if run.function is None:
+    suspects = set(outline.suspects.get(run.task.name, ()))
+    if run.function is None or not suspects:
         return []
     used = (outline.functions[task] for task in run.function.reaches if task in outline.functions)
     top = min(function.line for function in (run.function, *used))
@@ -54,9 +54,9 @@ def _early_suspects(attempt: Attempt) -> list[int]:
     for at, step in enumerate(outline.steps):
         if step.line >= top or step.defines:
             continue
-        text = "\n".join(run.session.source.lines[step.line - 1 : step.last])
+        text = "\n".join(run.session.source.lines_of(step))
         if not (_DOCSTRING.match(text) or words_in(text).isdisjoint(outline.names.values())):
             early.clear()
-        elif at in outline.suspects.get(run.task.name, ()) and _BUILT_IN.isdisjoint(step.gives):
+        elif at in suspects and BUILT_IN_NAMES.isdisjoint(step.gives):
             early.append(at)
     return early

@@ -24,7 +24,6 @@ from grader.judge.findings import NO_SEARCH, explain, left_out
 from grader.judge.program import Program
 from grader.judge.source import Source
 from grader.results import Identity, Outcome, Refusal, Report, Status, TaskResult
-from grader.text import one_line
 
 
 class GradedProgram(NamedTuple):
@@ -116,9 +115,9 @@ class ProgramGrader:
     def _explained(self, failure: Failure, attempt: Attempt) -> str:
         if failure.verdict is Verdict.BLOCKED and (blocker := attempt.blocker_of(failure)):
             return self.say(_("Not run, since the check “{title}” failed.", title=blocker.title))
-        earlier = failure.reply.case.lines_before if failure.reply else ()
-        lines = one_line("; ".join(earlier), 300).replace("`", "'")
-        before = _("It came after `{lines}`.", lines=lines) if earlier else None
+        reply, before = failure.reply, None
+        if reply and (earlier := reply.case.lines_before):
+            before = _("It came after `{lines}`.", lines=reply.quote("; ".join(earlier), 300))
         return " ".join(map(self.say, filter(None, [failure.what, before, failure.hint])))
 
 

@@ -69,11 +69,14 @@ def tasks_for(
             helpers=_among(others, solution.reached_by(name)),
             other_tasks_used=_among(others, used),
             needs_more_than_data=name in beyond_data,
-            has_state=name in solution.functions and _has_state(solution, name),
         )
         tasks.append(task)
     helpers = {other for task in tasks for other in (*task.helpers, *task.other_tasks_used)}
-    return {task.name: replace(task, is_helper=task.name in helpers) for task in tasks}
+    with_state = {n for n in helpers & solution.functions.keys() if _has_state(solution, n)}
+    return {
+        task.name: replace(task, is_helper=task.name in helpers, has_state=task.name in with_state)
+        for task in tasks
+    }
 
 
 def _has_state(solution: Solution, name: str) -> bool:
@@ -95,8 +98,10 @@ def bare_task(name: str, solution: Solution, settings: Settings) -> Task:
     kind = solution.kind_of(name)
     assert kind is not None
     aliases = settings.aliases.get(name, ())
-    task = Task(name, 0, (), (), False, aliases=aliases, kind=kind, blanks=solution.blanks(name))
-    task = replace(task, skeleton=solution.skeleton_of(name))
+    blanks, skeleton = solution.blanks(name), solution.skeleton_of(name)
+    task = Task(
+        name, 0, (), (), False, aliases=aliases, kind=kind, blanks=blanks, skeleton=skeleton
+    )
     if (node := solution.functions.get(name)) is None:
         return task
 

@@ -37,7 +37,7 @@ def script_examples(exercise: Exercise) -> Iterator[Case]:
             words = _words(command, exercise)
             if _RUNS_IT.match(command):
                 case, run = _run_that_shows(shown, tuple(words[2:]), files, exercise)
-                _require(shown, "".join(run.dialogue) + run.stderr, command, exercise)
+                _require(shown, _screen(run), command, exercise)
                 files = dict(run.files)
                 yield _with_the_files_shown(
                     case, [later for later, _ in session[at + 1 :]], exercise
@@ -93,11 +93,13 @@ def _run_that_shows(
     # A script that reads all its input first is always waiting. Its input is the first few lines.
     beginnings = ["".join(f"{line}\n" for line in lines[:count]) for count in range(len(lines))]
     for case, other in map(run_with, [typed, *beginnings] if typed else []):
-        if reference.tidy_lines("".join(other.dialogue) + other.stderr) == reference.tidy_lines(
-            shown
-        ):
+        if reference.tidy_lines(_screen(other)) == reference.tidy_lines(shown):
             return case, other
     return run_with(typed)
+
+
+def _screen(run: ScriptRun) -> str:
+    return "".join(run.dialogue) + run.stderr
 
 
 def _empty_lines(screen: str) -> int:

@@ -68,7 +68,7 @@ def by_submitter(folders: list[HandIn], files: list[File]) -> list[HandIn]:
 
 
 def _members(folder: HandIn, entry: _Entry) -> Iterator[HandIn]:
-    name = folder.student.id
+    name, flags = folder.student.id, tuple(_doubts_of_the_attempt(entry))
     for submitter in entry.submitters:
         logins = tuple(one_line(text, 250) for text in (submitter.sid, submitter.email) if text)
         full_name = one_line(submitter.name, 250)
@@ -79,7 +79,6 @@ def _members(folder: HandIn, entry: _Entry) -> Iterator[HandIn]:
             submitted_at=one_line(entry.created_at) or None,
             group=name if len(entry.submitters) > 1 else None,
         )
-        flags = tuple(_doubts_of_the_attempt(entry))
         yield HandIn(student, folder.files, logins=logins, folder=name, flags=flags)
 
 

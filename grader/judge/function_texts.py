@@ -20,9 +20,9 @@ def function_around(lines: Sequence[str], at: int) -> tuple[str, ...]:
         if _HEADING.match(lines[first]) and at < (end := _end_of(lines, first)):
             text, margin = _DOCSTRING.sub("", "\n".join(lines[first:end])), _margin(lines[first])
             code = (
-                _without_its_comment(line[margin:]) for line in text.split("\n") if _is_code(line)
+                _without_its_comment(line[margin:]) for line in text.split("\n") if is_code(line)
             )
-            outer = (line for line in lines[first::-1] if _is_code(line) and _margin(line) < margin)
+            outer = (line for line in lines[first::-1] if is_code(line) and _margin(line) < margin)
             return (*islice(outer, 1), *code)
     return ()
 
@@ -35,7 +35,7 @@ def all_functions(source: str) -> set[tuple[str, ...]]:
 def _end_of(lines: Sequence[str], first: int) -> int:
     """The place of the first line after its body. A heading's last bracket may be at its margin."""
     for at in range(first + 1, len(lines)):
-        is_outside = _is_code(lines[at]) and _margin(lines[at]) <= _margin(lines[first])
+        is_outside = is_code(lines[at]) and _margin(lines[at]) <= _margin(lines[first])
         if is_outside and not lines[at].lstrip().startswith(")"):
             return at
     return len(lines)
@@ -47,7 +47,8 @@ def _without_its_comment(line: str) -> str:
     return (line if may_be_in_a_string else code).rstrip()
 
 
-def _is_code(line: str) -> bool:
+def is_code(line: str) -> bool:
+    """It is neither empty nor a comment."""
     return line.strip()[:1] not in ("", "#")
 
 

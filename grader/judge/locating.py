@@ -76,9 +76,9 @@ def locate(
     if known is None or run.function is None or deadline < math.inf:
         return _searched(attempt, rubric, deadline, is_brief)
     # A classmate's function may stand elsewhere in the file, but an edit is of its very text.
-    top, lines = run.function.line, run.session.source.lines
+    top, source = run.function.line, run.session.source
     steps = (run.session.outline.steps[at] for at in _editable(run))
-    text = tuple((step.line - top, *lines[step.line - 1 : step.last]) for step in steps)
+    text = tuple((step.line - top, *source.lines_of(step)) for step in steps)
     if (located := known.find(run, (text, is_brief))) is None:
         located = _searched(attempt, rubric, deadline, is_brief).moved(-top)
         known.keep(run, located, (text, is_brief))
@@ -309,7 +309,7 @@ class _Search:
         """The number that a line of the edited program has in the program as it was written."""
         step = self._statement_at(edit.line)
         assert step is not None
-        written = [text.strip() for text in self._lines[step.line - 1 : step.last]]
+        written = [text.strip() for text in self._session.source.lines_of(step)]
         if not step.line <= line < step.line + len(edit.text):
             return line if line < step.line else line - len(edit.text) + len(written)
         text, at = edit.text[line - step.line].strip(), line - step.line

@@ -58,7 +58,7 @@ class Evidence:
         session, function = self.run.session, self.run.function
         own = set(function.own_names if function else ())
         steps = (step for step in session.outline.steps if own.intersection(step.names))
-        text = "\n".join(line for s in steps for line in session.source.lines[s.line - 1 : s.last])
+        text = "\n".join(line for step in steps for line in session.source.lines_of(step))
         return bool(re.search(pattern, re.sub(r'(?s:""".*?""")|#.*', "", text)[:20_000]))
 
     def crashes(self, kind: str, message: str = "") -> list[Crash]:

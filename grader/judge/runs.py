@@ -147,12 +147,12 @@ def _why(kind: str, failure: Failure, run: TaskRun, found: Stepped) -> Message |
 
 def _code(found: Stepped, run: TaskRun, program: Program) -> Sequence[tuple[int, SourceLine]]:
     """The statements in which a step lies, without their docstrings and empty lines."""
-    ran, lines = {step.line for step in found.steps}, run.session.source.lines
+    ran, source = {step.line for step in found.steps}, run.session.source
     numbers: set[int] = set()
     for step in run.session.outline.steps:
         span = range(step.line, step.last + 1)
         if not ran.isdisjoint(span):
-            text = "\n".join(lines[step.line - 1 : step.last])
+            text = "\n".join(source.lines_of(step))
             bare = _DOCSTRING.sub(lambda docstring: "\n" * docstring[0].count("\n"), text)
             numbers.update(
                 at for at, line in zip(span, bare.split("\n"), strict=False) if line.strip()

@@ -9,7 +9,7 @@ from grader.errors import GraderFault
 from grader.i18n import _
 from grader.judge.allowance import Allowance, OverLimit
 from grader.judge.decoder import decode
-from grader.judge.responses import Outline
+from grader.judge.responses import Outline, Step
 from grader.judge.runner import HelperAnswer, Instance, Response, Runner, Trap
 from grader.judge.tasks import Task
 
@@ -87,8 +87,11 @@ class Source:
             raise OverLimit(_TOO_DEEP if outline is Trap.STACK else _TOO_LONG)
         self.outline = outline
         # Without the handout's own, such as the notebook's first cell.
-        self.own_lines = [line for s in outline.steps for line in self.lines[s.line - 1 : s.last]]
+        self.own_lines = [line for step in outline.steps for line in self.lines_of(step)]
         self.has_imports = any(map(_IMPORTS.search, self.own_lines))
+
+    def lines_of(self, step: Step) -> list[str]:
+        return self.lines[step.line - 1 : step.last]
 
     def with_another(self, allowance: Allowance) -> "Source":
         """The same program, for work that has fuel and instances of its own."""

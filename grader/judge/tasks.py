@@ -30,7 +30,7 @@ class Task:
     blanks: tuple[str, ...] = ()  # For a class, the methods that the skeleton leaves empty.
     skeleton: str = ""  # Its definition in the handout, if some of its code is given.
     needs_more_than_data: bool = False  # Objects or callbacks go in, or come out.
-    has_state: bool = False  # The reference's may answer one call in two ways.
+    has_state: bool = False  # It is a helper that may answer one call in two ways.
     other_tasks_used: tuple[str, ...] = ()  # Its checks use these too.
 
     @property

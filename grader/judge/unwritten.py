@@ -6,7 +6,9 @@ from keyword import iskeyword
 from typing import NamedTuple
 
 from grader.i18n import Message, _
+from grader.judge.function_texts import is_code
 from grader.judge.program import Program
+from grader.judge.responses import Step
 from grader.judge.task_run import TaskRun
 from grader.text import words_in
 
@@ -43,7 +45,7 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
             )
     stubs = [span for span in outline.stubs if heading.search(lines[span[0] - 1])]
     for _first, last in stubs:
-        below = next((at for at in range(last + 1, len(lines) + 1) if _is_code(lines[at - 1])), 0)
+        below = next((at for at in range(last + 1, len(lines) + 1) if is_code(lines[at - 1])), 0)
         is_loose = below and not re.match(r"\s|(def|class|if __name__)\b|@", lines[below - 1])
         loose = list(takewhile(lambda line: not line.startswith(("def ", "class ")), lines[last:]))
         has_a_return = any(re.match(r"\s*return\b", line) for line in loose)
@@ -90,8 +92,8 @@ def why_unwritten(run: TaskRun, program: Program) -> Absence | None:
 
 def body_in_comments(run: TaskRun) -> int | None:
     """The first comment under an empty function's `def` that looks like a line of its code."""
-    lines, steps = run.session.source.lines, run.session.outline.steps
-    for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
+    lines = run.session.source.lines
+    for stub in _stubs_of(run):
         below = takewhile(lambda line: line[:1] in " \t#", lines[stub.line :])
         for at, line in enumerate(below, stub.line + 1):
             is_given = line.strip() in run.task.skeleton
@@ -102,14 +104,19 @@ def body_in_comments(run: TaskRun) -> int | None:
 
 def body_in_the_docstring(run: TaskRun) -> int | None:
     """The same for an empty function's docstring. An example's lines begin with `>>>` or `...`."""
-    lines, steps = run.session.source.lines, run.session.outline.steps
-    for stub in (step for step in steps if step.is_stub and step.defines == run.spelling):
+    lines = run.session.source.lines
+    for stub in _stubs_of(run):
         inside = ((at, lines[at - 1]) for at in range(stub.line + 1, stub.last + 1))
         own = [(at, line) for at, line in inside if line.strip() not in run.task.skeleton]
         code = [(at, line) for at, line in own if _is_a_statement(_CODE, line)]
         if len(code) > 1 and re.match(r"\s*(return|print)\b", code[-1][1]):
             return code[0][0]
     return None
+
+
+def _stubs_of(run: TaskRun) -> list[Step]:
+    steps = run.session.outline.steps
+    return [step for step in steps if step.is_stub and step.defines == run.spelling]
 
 
 def _is_a_statement(pattern: re.Pattern[str], line: str) -> bool:
@@ -151,10 +158,6 @@ def _is_in_a_string(lines: list[str], line: int) -> bool:
 
 def _is_the_skeletons(text: str) -> bool:
     return "NotImplementedError" in text
-
-
-def _is_code(line: str) -> bool:
-    return line.strip()[:1] not in "#"
 
 
 def _uses_a_parameter(lines: list[str], run: TaskRun) -> bool:

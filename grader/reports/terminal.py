@@ -45,7 +45,11 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
 
 
 def who(report: Report) -> str:
-    return report.id if report.name == report.id else f"{report.name} ({report.id})"
+    return named(report.id, report.name)
+
+
+def named(id_: str, name: str) -> str:
+    return id_ if name == id_ else f"{name} ({id_})"
 
 
 def grade_of(report: Report) -> str:

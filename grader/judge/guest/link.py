@@ -139,8 +139,12 @@ class Link(ABC):
         if real is not instance:  # Or a callback from its `__init__` has bound it already.
             self._bound[id(instance)] = instance, real
 
-    def real_class_for(self, instance: object) -> type:
+    def base_of(self, instance: object) -> type:
+        """The mirror from which such an instance's class was derived."""
         return next(filter(self.is_mirror, type(instance).__mro__))
+
+    def real_class_for(self, instance: object) -> type:
+        return self.base_of(instance)
 
     def inherited(self, instance: object, method: str) -> Callable[..., Any]:
         """The base class's own method, for such an instance."""
@@ -149,6 +153,11 @@ class Link(ABC):
 
     def bound_to(self, instance: object) -> Any:
         return self._bound.get(id(instance), (None, None))[1]
+
+    def real_of(self, value: Any) -> Any:
+        """The mirror that it is bound to, or else the value itself."""
+        real = self.bound_to(value)
+        return value if real is None else real
 
     def refer(self, value: Any) -> Any:
         """The value itself if it is data, and otherwise a handle."""

@@ -77,13 +77,14 @@ def is_as_in(skeleton: str, statement: Statement) -> bool:
 
 def _structure(part: object) -> object:
     if isinstance(part, list):
-        return [_structure(item) for item in part if not _is_a_bare_constant(item)]
+        return [_structure(item) for item in part if not is_a_bare_constant(item)]
     if isinstance(part, ast.AST):
         return type(part), [_structure(value) for _field, value in ast.iter_fields(part)]
     return part
 
 
-def _is_a_bare_constant(node: object) -> bool:
+def is_a_bare_constant(node: object) -> bool:
+    """A statement that does nothing, such as a docstring."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
@@ -104,7 +105,7 @@ def unwritten_methods(statement: Statement, blanks: Collection[str]) -> list[str
 def _is_empty(function: ast.stmt | None) -> bool:
     return isinstance(function, ast.FunctionDef) and all(
         isinstance(node, ast.Pass)
-        or _is_a_bare_constant(node)
+        or is_a_bare_constant(node)
         or (isinstance(node, ast.Raise) and "NotImplementedError" in ast.dump(node))
         for node in function.body
     )

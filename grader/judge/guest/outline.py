@@ -9,6 +9,7 @@ from .fingerprints import Fingerprints
 from .name_index import NameIndex
 from .names import (
     binds,
+    is_a_bare_constant,
     is_as_in,
     is_blank_class,
     is_stub,
@@ -88,7 +89,7 @@ def outline(
         "functions": functions,
         "suspects": {task: top_level.suspects(index.reach([name])) for task, name in names.items()},
         "rivals": top_level.rivals(used.union(names.values())),
-        "doubtful": [index.statements.index(statement) for statement in top_level.doubtful],
+        "doubtful": top_level.doubtful(),
         "unreadable": sorted(errors),
         "error_places": {s.error[0]: s.error_place for s in everything if s.error},
         "stubs": [(s.line, s.last) for s in everything if is_stub(s)],
@@ -117,8 +118,7 @@ def _as_a_script(
 def _only_prepares(statement: Statement) -> bool:
     """An import or a docstring."""
     node = statement.node
-    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
+    return is_a_bare_constant(node) or isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _step(s: Statement, bound: set[str]) -> CompiledStep:

@@ -32,6 +32,7 @@ from .calls import Batch, Options
 from .digests import digest
 from .edits import Edit, edits
 from .loader import Loader
+from .names import is_a_bare_constant
 from .outline import CompiledStep
 from .scripts import gist_of
 from .shapes import ShapesSeen
@@ -285,7 +286,7 @@ def _bare(lines: list[str]) -> list[str]:
         return lines
     first = node.body[0]
     # A second text would become the docstring, and its line would no longer run.
-    if node.body[1:] and _is_a_text(first) and not _is_a_text(node.body[1]):
+    if node.body[1:] and is_a_bare_constant(first) and not is_a_bare_constant(node.body[1]):
         for at in range(first.lineno - 1, first.end_lineno or 0):
             lines[at] = ""
     has_one_heading_line = first.lineno == 2 and node.lineno == 1
@@ -295,7 +296,3 @@ def _bare(lines: list[str]) -> list[str]:
                 argument.annotation = None
         lines[0] = f"def {node.name}({ast.unparse(node.args)}):"
     return lines
-
-
-def _is_a_text(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

@@ -3,13 +3,14 @@
 import ast
 import builtins
 from collections.abc import Iterable
+from functools import cached_property
 
 from .name_index import NameIndex
 from .names import binds, mentions, stores
 from .statements import Statement, local_names
 from .variants import Variant, Variants
 
-_BUILT_IN = frozenset(vars(builtins))
+BUILT_IN_NAMES = frozenset(vars(builtins))
 _BIND_ANY_NAME = frozenset({"exec", "globals"})
 
 
@@ -25,7 +26,6 @@ class TopLevel:
         self._index = index
         self._tasks = set(tasks)
         self._also_used = set(also_used)
-        self.doubtful: list[Statement] = []  # Definitions that were left out, but may be helpers.
         self._first_values = self._find_first_values()
         self._essential = self._find_essential()
         self._imported = {n for s, names in index.bound.items() if _is_import(s) for n in names}
@@ -59,12 +59,17 @@ class TopLevel:
                     needed |= new
         return self._steps(found - self._first_values)
 
+    def doubtful(self) -> tuple[int, ...]:
+        """The definitions that are left out as try-outs, but may be helpers."""
+        left_out = (s for s in self._index.statements if s.name and s not in self._essential)
+        return self._steps({s for s in left_out if not self._only_shows(s)})
+
     def rivals(self, uses: set[str]) -> list[str]:
         """The names in use whose function cannot be told without running the file."""
         functions = [
             name
             for name in sorted(uses)
-            if name in self._tasks or (name not in _BUILT_IN and self._index.is_function(name))
+            if name in self._tasks or (name not in BUILT_IN_NAMES and self._index.is_function(name))
         ]
         if not _BIND_ANY_NAME.isdisjoint(self._changers):
             return functions
@@ -83,7 +88,7 @@ class TopLevel:
         known: dict[str, set[str]] = {}  # By module.
         for statement, names in self._index.bound.items():
             if statement.module not in known:
-                known[statement.module] = set(_BUILT_IN)
+                known[statement.module] = set(BUILT_IN_NAMES)
             is_loop = isinstance(statement.node, ast.For | ast.While)
             is_new = names and known[statement.module].isdisjoint(names)
             if is_new and not (statement.name or is_loop):
@@ -98,9 +103,8 @@ class TopLevel:
         for statement, names in index.bound.items():
             if _is_import(statement):
                 found.add(statement)
-            elif statement.name in used & _BUILT_IN and not self._is_a_helper(statement):
-                # A try-out's `def list` does not take the built-in from the functions above.
-                self.doubtful += [] if self._only_shows(statement) else [statement]
+            elif statement.name in used and self._may_be_a_try_out(statement):
+                continue  # Its `def list` does not take the built-in from the functions above.
             elif statement.name or statement in defining:
                 found.add(statement)
                 used |= mentions(statement) - names
@@ -115,19 +119,22 @@ class TopLevel:
                     used |= mentions(statement)
         return found
 
-    def _is_a_helper(self, definition: Statement) -> bool:
-        """Whether it can only be meant for the functions: it gives a value, to no try-out."""
-        return _gives_a_value(definition) and not self._is_tried(definition)
+    def _may_be_a_try_out(self, definition: Statement) -> bool:
+        """It has a built-in's name, and it gives no value or top-level code uses it."""
+        if definition.name not in BUILT_IN_NAMES:
+            return False
+        return not _gives_a_value(definition) or definition.name in self._tried
 
     def _only_shows(self, definition: Statement) -> bool:
         """Whether it can only be meant for a try-out, for which it prints."""
         prints = "print" in mentions(definition) and not _gives_a_value(definition)
-        return prints and self._is_tried(definition)
+        return prints and definition.name in self._tried
 
-    def _is_tried(self, definition: Statement) -> bool:
-        index = self._index
-        mentioned = set[str]().union(*(mentions(s) for s in index.statements if not s.name))
-        return definition.name in index.reach(mentioned, not_into=self._tasks)
+    @cached_property
+    def _tried(self) -> set[str]:
+        """The names that top-level code may use, other than through a task."""
+        top_level = (statement for statement in self._index.statements if not statement.name)
+        return self._index.reach(set[str]().union(*map(mentions, top_level)), not_into=self._tasks)
 
     def _changes(self, statement: Statement) -> set[str]:
         """The names that it may bind, and the variables whose content it may change."""

@@ -78,7 +78,7 @@ class Conversation(LinkWithSubclasses):
 
     def real_class_for(self, instance: object) -> type:
         real, names = super().real_class_for(instance), self._describer.names
-        base = next(filter(self.is_mirror, type(instance).__mro__))
+        base = self.base_of(instance)
         if self._rehearsal.is_running and id(base) in names:
             self._rehearsal.names.add(names[id(base)])
         if real is not base:

@@ -45,8 +45,7 @@ class Describer:
 
     def objects_in(self, value: Any, place: str = "") -> Iterator[tuple[str, tuple[str, str]]]:
         """For each of the program's objects in a result: its mark, its class, and where it is."""
-        if (real := self._link.bound_to(value)) is not None:
-            value = real
+        value = self._link.real_of(value)
         if self._link.is_mirror(value):
             yield self._mark_of(value), (type(value).__name__, place)
         elif type(value) in (list, tuple, dict) and place.count("[") < _DEEPEST_PLACE:
@@ -74,8 +73,7 @@ class Describer:
             is_named = callable(value) and hasattr(value, "__qualname__")
             return Other(value.__qualname__ if is_named else text_of(value, repr))
         self.saw_only_data = False
-        if (real := self._link.bound_to(value)) is not None:
-            value = real
+        value = self._link.real_of(value)
         if self._link.is_mirror(value):
             return Other(self.names.get(id(value)) or self._mark_of(value))
         if isinstance(value, PurePath):

@@ -17,7 +17,7 @@ class LinkWithSubclasses(HostLink):
     """
 
     def real_class_for(self, instance: object) -> type:
-        base, cls = super().real_class_for(instance), type(instance)
+        base, cls = self.base_of(instance), type(instance)
         own = (vars(other) for other in cls.__mro__ if not self.is_mirror(other))
         names = {name for found in own for name in found if type(found[name]) is FunctionType}
         public = sorted(name for name in names if not name.startswith("_"))
@@ -42,12 +42,11 @@ class LinkWithSubclasses(HostLink):
         return getattr(target, method)(*args[1:], **keywords)
 
     def inherited(self, instance: object, method: str) -> Callable[..., Any]:
-        base, real = super().real_class_for(instance), self.bound_to(instance)
+        base, real = self.base_of(instance), self.bound_to(instance)
         return lambda *args, **keywords: self.request(METHOD, (base, method, real, *args), keywords)
 
     def refer(self, value: Any) -> Any:
-        real = self.bound_to(value)
-        return super().refer(value if real is None else real)
+        return super().refer(self.real_of(value))
 
     def resolve(self, handle: list[Any]) -> Any:
         value = super().resolve(handle)
